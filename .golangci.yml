@@ -42,7 +42,7 @@ linters:
           deny:
             - {pkg: github.com/assent-bpm/assent/internal/format, desc: a model knows no file format}
         formats:
-          files: ["**/internal/{calendar,expr,form,ids,value,model,format}/**", "!$test"]
+          files: ["**/internal/{calendar,expr,form,ids,value,model,format,review}/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: github.com/assent-bpm/assent/internal/process, desc: imports point down}

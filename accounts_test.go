@@ -21,8 +21,26 @@ func withPassword(t *testing.T) (*assent.Engine, *enginetest.Clock) {
 	t.Helper()
 	clock := enginetest.NewClock(t, "2026-01-05T09:00:00Z")
 	engine := organised(t, assent.WithClock(clock.Now))
-	enginetest.Check(t, engine.Accounts.SetPassword(t.Context(), "ann", annsPassword))
+	enginetest.OwnPassword(t, engine, "ann", annsPassword)
 	return engine, clock
+}
+
+func TestAGivenPasswordOnlyLetsItsUserChooseTheirOwn(t *testing.T) {
+	engine, _ := withPassword(t)
+	accounts, ctx := engine.Accounts, t.Context()
+	given := flow.Credentials{User: "ann", Password: "from the café's owner"}
+	enginetest.Check(t, accounts.SetPassword(ctx, "ann", given.Password))
+	for range 6 { // more than the wrong ones that are allowed
+		sameAs(t, enginetest.Refused(accounts.SignIn(ctx, given))(t, flow.ErrState).Code, flow.CodeNeedsOwnPassword)
+	}
+	enginetest.Refused(accounts.SignIn(ctx, annSignsIn))(t, flow.ErrForbidden)
+	enginetest.Refused(accounts.ChangePassword(ctx, annSignsIn, "one of her own"))(t, flow.ErrForbidden)
+	enginetest.Refused(accounts.ChangePassword(ctx, given, "from the cafe\u0301's owner"))(t, flow.ErrInvalid)
+
+	session := enginetest.Must(accounts.ChangePassword(ctx, given, annsPassword))(t)
+	sameAs(t, enginetest.Must(accounts.Session(ctx, session.Secret))(t).User.ID, "ann")
+	enginetest.Must(accounts.SignIn(ctx, annSignsIn))(t)
+	enginetest.Refused(accounts.ChangePassword(ctx, given, "the owner's choice"))(t, flow.ErrForbidden)
 }
 
 func TestEveryFailedSignInLooksTheSame(t *testing.T) {
@@ -38,27 +56,42 @@ func TestEveryFailedSignInLooksTheSame(t *testing.T) {
 	}
 }
 
+func TestWhoIsActiveAndHasNoPasswordIsListed(t *testing.T) {
+	engine, _ := withPassword(t)
+	listed := map[string]bool{}
+	for paging := (flow.Paging{Limit: 1}); ; {
+		page := enginetest.Must(engine.Accounts.WithoutPassword(t.Context(), paging))(t)
+		for _, user := range page.Items {
+			listed[user.ID] = true
+		}
+		if paging.After = page.Next; page.Next == "" {
+			break
+		}
+	}
+	if listed["ann"] || !listed["bob"] || listed["cat"] {
+		t.Errorf("got %v, want bob, and neither ann, who has one, nor cat, who is disabled", listed)
+	}
+}
+
 func TestWhatEndsASession(t *testing.T) {
 	ctx := t.Context()
 	disable := func(e *assent.Engine, disabled bool) error {
 		return e.Directory.EditUser(ctx, flow.UserChange{ID: "ann", Disabled: &disabled})
 	}
-	for name, end := range map[string]func(*assent.Engine, *enginetest.Clock) error{
-		"twelve hours": func(_ *assent.Engine, c *enginetest.Clock) error { c.Advance(12 * time.Hour); return nil },
-		"a new password": func(e *assent.Engine, _ *enginetest.Clock) error {
-			return e.Accounts.SetPassword(ctx, "ann", "another password")
+	for name, end := range map[string]func(*assent.Engine, *enginetest.Clock){
+		"twelve hours": func(_ *assent.Engine, c *enginetest.Clock) { c.Advance(12 * time.Hour) },
+		"a new password": func(e *assent.Engine, _ *enginetest.Clock) {
+			enginetest.Check(t, e.Accounts.SetPassword(ctx, "ann", "another password"))
 		},
-		"a changed password": func(e *assent.Engine, _ *enginetest.Clock) error {
-			_, err := e.Accounts.ChangePassword(ctx, annSignsIn, "another password")
-			return err
+		"a changed password": func(e *assent.Engine, _ *enginetest.Clock) {
+			enginetest.Must(e.Accounts.ChangePassword(ctx, annSignsIn, "another password"))(t)
 		},
-		"being disabled for a while": func(e *assent.Engine, _ *enginetest.Clock) error {
-			return errors.Join(disable(e, true), disable(e, false))
+		"being disabled for a while": func(e *assent.Engine, _ *enginetest.Clock) {
+			enginetest.Check(t, errors.Join(disable(e, true), disable(e, false)))
 		},
-		"a namesake": func(e *assent.Engine, _ *enginetest.Clock) error {
-			err := errors.Join(e.Directory.DeleteUser(ctx, "ann"), e.Directory.PutUsers(ctx, flow.User{ID: "ann"}))
+		"a namesake": func(e *assent.Engine, _ *enginetest.Clock) {
+			enginetest.Check(t, errors.Join(e.Directory.DeleteUser(ctx, "ann"), e.Directory.PutUsers(ctx, flow.User{ID: "ann"})))
 			enginetest.Refused(e.Accounts.SignIn(ctx, annSignsIn))(t, flow.ErrForbidden)
-			return err
 		},
 	} {
 		engine, clock := withPassword(t)
@@ -66,7 +99,7 @@ func TestWhatEndsASession(t *testing.T) {
 		enginetest.Check(t, engine.Directory.PutUsers(ctx, flow.User{ID: "ann", Name: "Ann"})) // which does not
 		sameAs(t, enginetest.Must(engine.Accounts.Session(ctx, session.Secret))(t).User.Name, "Ann")
 		enginetest.Refused(engine.Accounts.Session(ctx, session.Device))(t, flow.ErrNotFound)
-		enginetest.Check(t, end(engine, clock))
+		end(engine, clock)
 		if _, err := engine.Accounts.Session(ctx, session.Secret); !errors.Is(err, flow.ErrNotFound) {
 			t.Errorf("after %s, the session gives %v", name, err)
 		}

@@ -52,3 +52,8 @@ func (s Tasks) RemoveSigner(ctx context.Context, id flow.TaskID, removal flow.Re
 func (s Tasks) Options(ctx context.Context, id flow.TaskID, by string) (flow.TaskOptions, error) {
 	return look(ctx, s.v.open(), taskTarget(id), func(in *process.Instance, ref ids.Ref) (flow.TaskOptions, error) { return in.TaskOptions(ref, by) })
 }
+
+// Evaluate says how the form of an open task stands, after any changes that its holder has in mind. It saves nothing.
+func (s Tasks) Evaluate(ctx context.Context, id flow.TaskID, changes flow.Submission) (flow.FormState, error) {
+	return look(ctx, s.v.open(), taskTarget(id), func(in *process.Instance, ref ids.Ref) (flow.FormState, error) { return in.EvaluateTask(ref, changes) })
+}

@@ -16,7 +16,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/delivery"
 	"github.com/assent-bpm/assent/internal/engine"
 	"github.com/assent-bpm/assent/internal/jobs"
@@ -33,6 +32,8 @@ type Database = dialect.Source
 // Engine is an open engine, or a view of one.
 type Engine struct {
 	Definitions Definitions
+	Models      Models
+	NodeTypes   NodeTypes
 	Instances   Instances
 	Tasks       Tasks
 	History     History
@@ -62,7 +63,7 @@ func Open(ctx context.Context, database Database, options ...Option) (*Engine, e
 	if err != nil {
 		return nil, err
 	}
-	tables, err := store.Open(ctx, database, s.scratch)
+	tables, err := s.openStore(ctx, database)
 	if err != nil {
 		return nil, err
 	}
@@ -75,11 +76,18 @@ func Open(ctx context.Context, database Database, options ...Option) (*Engine, e
 	return view{caller: engine.Caller{Engine: core}, runner: runner, relay: relay, served: s.served()}.engine(), nil
 }
 
+func (s *settings) openStore(ctx context.Context, database Database) (*store.Store, error) {
+	if s.existing && !s.scratch {
+		return store.OpenExisting(ctx, database)
+	}
+	return store.Open(ctx, database, s.scratch)
+}
+
 func (v view) engine() *Engine {
 	return &Engine{
 		Definitions: Definitions{&v}, Instances: Instances{&v}, Tasks: Tasks{&v}, History: History{&v},
 		Jobs: Jobs{&v}, Calendars: Calendars{&v}, Directory: Directory{&v}, Accounts: Accounts{&v}, Keys: Keys{&v}, view: &v,
-		Subscribers: Subscribers{&v}, Deliveries: Deliveries{&v}, Notices: Notices{&v},
+		Subscribers: Subscribers{&v}, Deliveries: Deliveries{&v}, Notices: Notices{&v}, Models: Models{&v}, NodeTypes: NodeTypes{&v},
 	}
 }
 
@@ -102,16 +110,9 @@ func (e *Engine) Tenant(name string) *Engine {
 	return v.engine()
 }
 
-// In returns a view that works within a host's transaction on the same database, so that both commit or
-// roll back together. A refusal leaves the transaction usable. After [flow.ErrRetry], run all of it again.
-func (e *Engine) In(tx flow.Executor) *Engine {
-	v := *e.view
-	v.caller.Tx = tx
-	return v.engine()
-}
-
 // Idempotent returns a view for one command. Sent again with the same key, the command
 // gives its first answer and does nothing. Another request with that key is refused. A key is kept for seven days.
+// An empty key is no key.
 func (e *Engine) Idempotent(key string) *Engine {
 	v := *e.view
 	v.caller.IdempotencyKey = key
@@ -119,10 +120,7 @@ func (e *Engine) Idempotent(key string) *Engine {
 }
 
 // Migrations returns the SQL that takes a database from a schema version, 0 if it is empty, to the current one.
-func Migrations(database Database, from int) []string { return store.Migrations(database, from) }
-
-// write runs a command that concerns no instance.
-func (v *view) write(ctx context.Context, command engine.Command, decide func(*engine.Unit) error) error {
-	_, err := engine.Do(ctx, v.caller, command, func(u *engine.Unit) (struct{}, error) { return struct{}{}, decide(u) })
-	return err
+// A newer version is an error.
+func Migrations(database Database, from int) ([]string, error) {
+	return store.Migrations(database, from)
 }

@@ -16,30 +16,37 @@ const mostApprovedAtOnce = 200
 
 // part returns the view for one of many commands, each of which has an idempotency key of its own.
 func (v view) part(name string) *view {
-	if v.caller.IdempotencyKey != "" {
-		v.caller.IdempotencyKey += " " + name
-	}
+	v.caller = v.caller.Part(name)
 	return &v
 }
 
 // tally notes a refusal, and passes on any other error.
 func tally(result *flow.BatchResult, about flow.Refusal, err error) error {
-	refusal, refused := errors.AsType[*flow.Error](err)
-	if !refused || refusal.Kind == flow.ErrRetry {
+	refusal, refused := process.Listed(err)
+	if !refused {
 		return err
 	}
-	about.Kind, about.Message, about.Code, about.Params = refusal.Kind, refusal.Message, refusal.Code, refusal.Params
-	result.Refused = append(result.Refused, about)
+	refusal.Task, refusal.Instance = about.Task, about.Instance
+	result.Refused = append(result.Refused, refusal)
 	return nil
 }
 
 // ApproveAll approves up to 200 tasks, each by itself: one that is refused does not stop the others.
+// A task that is named twice counts once.
 func (s Tasks) ApproveAll(ctx context.Context, tasks []flow.TaskVersion, action flow.Action) (flow.BatchResult, error) {
 	result := flow.BatchResult{Refused: []flow.Refusal{}}
 	if len(tasks) > mostApprovedAtOnce {
 		return result, flow.ErrLimit.Refuse("at most %d tasks may be approved at once", mostApprovedAtOnce).OnField("tasks")
 	}
+	if err := process.CheckText("comment", action.Comment); err != nil {
+		return result, err
+	}
+	named := map[flow.TaskID]bool{}
 	for _, t := range tasks {
+		if named[t.Task] {
+			continue
+		}
+		named[t.Task] = true
 		_, err := Tasks{s.v.part(string(t.Task))}.Approve(ctx, t.Task, flow.Decision{By: action.By, Comment: action.Comment, Version: t.Version})
 		if err == nil {
 			result.Done++

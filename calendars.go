@@ -20,7 +20,7 @@ func (s Calendars) Put(ctx context.Context, c flow.Calendar) error {
 	if err := cmp.Or(process.RequireName("name", c.Name), invalid); err != nil {
 		return err
 	}
-	return s.v.write(ctx, engine.Named("putCalendar", c), func(u *engine.Unit) error { return store.Calendars.Put(u.Batch, c.Name, c) })
+	return s.v.caller.Write(ctx, engine.Named("putCalendar", c), func(u *engine.Unit) error { return store.Calendars.Put(u.Batch, c.Name, c) })
 }
 
 // Get reads a calendar.
@@ -33,11 +33,13 @@ func (s Calendars) List(ctx context.Context, paging flow.Paging) (flow.Page[flow
 	return store.Calendars.List(ctx, s.v.designing().caller.Session(), paging)
 }
 
-// Delete removes a calendar. A step that names it is refused from then on.
+// Delete removes a calendar, unless a process that can be started counts in it.
 func (s Calendars) Delete(ctx context.Context, name string) error {
-	return s.v.write(ctx, engine.Named("deleteCalendar", name), func(u *engine.Unit) error {
+	return s.v.caller.Write(ctx, engine.Named("deleteCalendar", name), func(u *engine.Unit) error {
 		store.Calendars.Delete(u.Batch, name)
-		_, err := store.Calendars.Get(ctx, u.Session, name)
-		return err
+		if _, err := store.Calendars.Get(ctx, u.Session, name); err != nil {
+			return err
+		}
+		return u.CheckCalendarUnused(name)
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/engine"
+	"github.com/assent-bpm/assent/internal/process"
 	"github.com/assent-bpm/assent/internal/store"
 )
 
@@ -21,12 +22,14 @@ func (s Definitions) Deploy(ctx context.Context, sources ...Source) (flow.Deploy
 	return s.v.designing().caller.Deploy(ctx, files, s.v.served)
 }
 
-// Check is [Check] with this engine's functions and handlers.
-func (s Definitions) Check(sources ...Source) (flow.Problems, error) {
-	if _, err := s.v.designing().caller.Admit(context.Background()); err != nil {
+// Check is [Check] with this engine's functions, handlers and directory.
+func (s Definitions) Check(ctx context.Context, sources ...Source) (flow.Problems, error) {
+	files, err := readAll(sources)
+	if err != nil {
 		return nil, err
 	}
-	return check(sources, s.v.served)
+	_, problems, err := s.v.designing().caller.Check(ctx, files, s.v.served)
+	return problems, err
 }
 
 // Get finds a definition by its id, or the newest of a key.
@@ -42,20 +45,22 @@ func (s Definitions) List(ctx context.Context, query flow.DefinitionQuery) (flow
 
 // BPMN returns the model of a definition, or of the newest of a key, in UTF-8 and with a diagram.
 func (s Definitions) BPMN(ctx context.Context, process string) ([]byte, error) {
-	return s.v.designing().bpmn(ctx, process)
+	file, err := s.v.designing().source(ctx, process)
+	if err != nil {
+		return nil, err
+	}
+	return Convert(Bytes(file.Name, file.Content))
 }
 
-func (v *view) bpmn(ctx context.Context, process string) ([]byte, error) {
+// source reads the BPMN that a definition was made from.
+func (v *view) source(ctx context.Context, process string) (flow.Resource, error) {
 	session := v.caller.Session()
 	d, err := session.Definition(ctx, process, "")
 	if err != nil {
-		return nil, err
+		return flow.Resource{}, err
 	}
 	content, err := session.Resource(ctx, d.Deployment, d.Resource)
-	if err != nil {
-		return nil, err
-	}
-	return Convert(Bytes(d.Resource, content))
+	return flow.Resource{Name: d.Resource, Content: content}, err
 }
 
 // SetDisabled stops or allows new instances of a definition, or of the newest of a key. Running ones go on.
@@ -88,4 +93,24 @@ func (s Definitions) Deployment(ctx context.Context, id flow.DeploymentID) (flow
 // Resource returns a file of a deployment, byte for byte.
 func (s Definitions) Resource(ctx context.Context, deployment flow.DeploymentID, name string) ([]byte, error) {
 	return s.v.designing().caller.Session().Resource(ctx, deployment, name)
+}
+
+// Offers lists the processes that a user may start, by category and name.
+func (s Definitions) Offers(ctx context.Context, user string) ([]flow.Offer, error) {
+	return s.v.open().caller.Offers(ctx, user)
+}
+
+// Managed lists, by key, the processes that a viewer manages. For the trusted host and administrators, that is all.
+func (s Definitions) Managed(ctx context.Context) ([]flow.Offer, error) {
+	return s.v.open().caller.Managed(ctx)
+}
+
+// StartForm gives what someone needs to start a process, if they may.
+func (s Definitions) StartForm(ctx context.Context, key, by string) (flow.StartForm, error) {
+	return engine.Imagine(ctx, s.v.open().caller, flow.Start{Process: key, By: by}, (*process.Instance).StartForm)
+}
+
+// Insight measures the volume, the outcomes and the time per step of a process, for those who manage it.
+func (s Definitions) Insight(ctx context.Context, query flow.InsightQuery) (flow.Insight, error) {
+	return s.v.open().caller.Insight(ctx, query)
 }

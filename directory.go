@@ -33,7 +33,7 @@ func (s Directory) write(ctx context.Context, command engine.Command, decide fun
 	if err := s.mustBeBuiltIn(); err != nil {
 		return err
 	}
-	return s.v.write(ctx, command, decide)
+	return s.v.caller.Write(ctx, command, decide)
 }
 
 // Sync changes many entries at once, all or none. A refusal lists the first hundred problems.
@@ -93,18 +93,8 @@ func (s Directory) User(ctx context.Context, id string) (flow.User, error) {
 	if err != nil {
 		return flow.User{}, err
 	}
-	user, err := listedUser(ctx, people, c.Tenant, id)
+	user, err := directory.ListedUser(ctx, people, c.Tenant, id)
 	return seen(c, user), err
-}
-
-func listedUser(ctx context.Context, people flow.Directory, tenant, id string) (flow.User, error) {
-	found, err := people.Users(ctx, tenant, []string{id})
-	for _, user := range found {
-		if err == nil && user.ID == id {
-			return user, nil
-		}
-	}
-	return flow.User{}, cmp.Or(err, store.NotFound("user", id))
 }
 
 func (s Directory) searchable(ctx context.Context, search string) (engine.Caller, flow.SearchableDirectory, error) {

@@ -108,3 +108,26 @@ func ExampleCheck() {
 	// Output:
 	// refund.bpmn:5: warning: service task "pay": no handler is registered for its topic "com.acme.Pay", so its jobs wait for an outside worker
 }
+
+// An application learns the result from an event, whoever decided and by whichever way.
+func ExampleWithEventHandler() {
+	ctx := context.Background()
+	settle := func(_ context.Context, event flow.Event) error {
+		fmt.Println("order", event.Data.BusinessKey, "is", event.Data.Outcome)
+		return nil
+	}
+	engine := orStop(assent.Open(ctx, sqlite.Temporary(), assent.WithEventHandler("shop", settle), assent.WithoutBackground()))
+	defer engine.Close() //nolint:errcheck // the data is temporary
+
+	// Both are safe to repeat whenever the program starts.
+	orStop(engine.Definitions.Deploy(ctx, assent.Bytes("order.yaml", []byte(`{process: order, steps: [{approve: lead, by: [bob]}]}`))))
+	orStop(engine.Subscribers.Put(ctx, flow.Subscriber{Name: "shop", Handler: "shop", Events: []flow.EventKind{flow.EventEnded}}))
+
+	order := orStop(engine.As("ann").Instances.Start(ctx, flow.Start{Process: "order", BusinessKey: "7"}))
+	orStop(engine.As("bob").Tasks.Reject(ctx, order.Tasks[0].ID, flow.Decision{Comment: "We have one"}))
+	if err := engine.Deliveries.Drain(ctx); err != nil {
+		log.Panic(err)
+	}
+	// Output:
+	// order 7 is rejected
+}

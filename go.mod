@@ -2,6 +2,12 @@ module github.com/assent-bpm/assent
 
 go 1.26.0
 
+// npm and Playwright rewrite these while ./... may be walking them.
+ignore (
+	./web/test-results
+	node_modules
+)
+
 require (
 	github.com/alecthomas/kong v1.17.0
 	github.com/anishathalye/porcupine v1.3.1

@@ -2,6 +2,7 @@ package assent
 
 import (
 	"context"
+	"io"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/engine"
@@ -70,9 +71,13 @@ func (s History) Attachments(ctx context.Context, id flow.InstanceID, task flow.
 	return c.Session().Attachments(ctx, id, task, files, paging)
 }
 
-// Attachment reads a file.
-func (s History) Attachment(ctx context.Context, id flow.AttachmentID) (flow.Attachment, []byte, error) {
-	c := s.v.open().caller
+// Attachment opens a file. The reader fetches it a piece at a time while ctx lasts, and needs no closing.
+// It fails if the instance is erased meanwhile.
+func (s History) Attachment(ctx context.Context, id flow.AttachmentID) (flow.Attachment, io.Reader, error) {
+	c, err := s.v.open().caller.Admit(ctx)
+	if err != nil {
+		return flow.Attachment{}, nil, err
+	}
 	files, err := c.Files(ctx, engine.Target{What: "attachment", ID: string(id)})
 	if err != nil {
 		return flow.Attachment{}, nil, err

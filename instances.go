@@ -7,34 +7,13 @@ import (
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/engine"
+	"github.com/assent-bpm/assent/internal/format"
 	"github.com/assent-bpm/assent/internal/ids"
 	"github.com/assent-bpm/assent/internal/process"
-	"github.com/assent-bpm/assent/internal/store"
 )
 
 // Instances starts, steers and finds instances.
 type Instances struct{ v *view }
-
-func instanceTarget(id flow.InstanceID) engine.Target {
-	return engine.Target{What: "instance", ID: string(id)}
-}
-
-// act gives a request to one of the aggregate's commands.
-func act[R any](
-	ctx context.Context, v *view, target engine.Target, name string, request R, command func(*process.Instance, ids.Ref, R) error,
-) (flow.Result, error) {
-	return v.caller.Act(ctx, target, engine.Named(name, request), func(in *process.Instance, ref ids.Ref) error { return command(in, ref, request) })
-}
-
-// look asks the aggregate about something that is live.
-func look[T any](ctx context.Context, v *view, target engine.Target, question func(*process.Instance, ids.Ref) (T, error)) (T, error) {
-	key := ids.Parse(target.ID)
-	answer, err := engine.Read(ctx, v.caller, key.Root, func(in *process.Instance) (T, error) { return question(in, key.Ref) })
-	if errors.Is(err, flow.ErrNotFound) {
-		return answer, store.NotFound(target.What, target.ID)
-	}
-	return answer, engine.Explain(ctx, v.caller.Session(), target, err)
-}
 
 // Start starts an instance, and runs it until every token waits.
 func (s Instances) Start(ctx context.Context, start flow.Start) (flow.Result, error) {
@@ -144,6 +123,13 @@ func (s Instances) Resume(ctx context.Context, id flow.InstanceID, action flow.A
 	return act(ctx, s.v.open(), instanceTarget(id), "resume", action, (*process.Instance).Resume)
 }
 
+// Move puts live instances on another version of their process, or with DryRun says what that would do.
+// Each is moved whole or not at all, and one that is refused does not stop the others. With From, a call does one page:
+// repeat it with the report's Next until that is empty. It is safe to stop at any point and to begin again.
+func (s Instances) Move(ctx context.Context, move flow.Move) (flow.MoveReport, error) {
+	return s.v.caller.Move(ctx, move)
+}
+
 // Delete erases an instance, live or ended, with the instances that it called and all their history.
 func (s Instances) Delete(ctx context.Context, id flow.InstanceID, by string) error {
 	_, err := act(ctx, s.v.open(), instanceTarget(id), "delete", by, (*process.Instance).Delete)
@@ -155,14 +141,21 @@ func (s Instances) Comment(ctx context.Context, id flow.InstanceID, action flow.
 	return note(ctx, s.v.open(), instanceTarget(id), "comment", action, (*process.Instance).Comment)
 }
 
-// Attach adds a file to an instance, live or ended.
+// Attach adds a file to an instance, live or ended. The file is never in memory whole, and one that breaks off leaves nothing.
 func (s Instances) Attach(ctx context.Context, id flow.InstanceID, file flow.Upload) (flow.Attachment, error) {
-	return note(ctx, s.v.open(), instanceTarget(id), "attach", file, (*process.Instance).Attach)
+	return s.v.open().caller.Attach(ctx, instanceTarget(id), file)
 }
 
-func note[R, T any](
-	ctx context.Context, v *view, target engine.Target, name string, request R, command func(*process.Instance, process.Subject, R) (T, error),
-) (T, error) {
-	return engine.Note(ctx, v.caller, target, engine.Named(name, request),
-		func(in *process.Instance, about process.Subject) (T, error) { return command(in, about, request) })
+// BPMN returns the diagram of the model that an instance runs on. Whoever sees the instance may have it, so it
+// has no settings or expressions, which may hold secrets. [Definitions.BPMN] has the whole model.
+func (s Instances) BPMN(ctx context.Context, id flow.InstanceID) ([]byte, error) {
+	instance, err := s.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	file, err := s.v.open().source(ctx, string(instance.Definition))
+	if err != nil {
+		return nil, err
+	}
+	return format.Drawing(file)
 }

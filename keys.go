@@ -1,15 +1,12 @@
 package assent
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/directory"
 	"github.com/assent-bpm/assent/internal/engine"
-	"github.com/assent-bpm/assent/internal/process"
 )
 
 // Keys keeps the API keys of the REST server. Only a hash of each secret is stored.
@@ -28,28 +25,8 @@ func (s Keys) Set(ctx context.Context, name, secret string) (flow.APIKey, error)
 func (s Keys) put(ctx context.Context, name, secret string, replace bool) (flow.APIKey, error) {
 	caller := s.v.caller
 	caller.IdempotencyKey = "" // the stored answer would hold the secret
-	return engine.Do(ctx, caller, engine.Named("putKey"), func(u *engine.Unit) (key flow.APIKey, err error) {
-		if err := process.RequireName("name", name); err != nil {
-			return key, err
-		}
-		if secret == "" {
-			return key, process.RequireName("secret", secret)
-		}
-		if key, err = u.Session.KeyByDigest(ctx, directory.Digest(secret)); !errors.Is(err, flow.ErrNotFound) {
-			if err == nil && (key.Name != name || key.Tenant != caller.Tenant) {
-				return flow.APIKey{}, flow.ErrDuplicate.Refuse("another key has this secret").OnField("secret")
-			}
-			return key, err
-		}
-		if _, err := u.Session.Key(ctx, name); !replace && !errors.Is(err, flow.ErrNotFound) {
-			return key, cmp.Or[error](err, flow.ErrDuplicate.Refuse("there is a key %q already", name).OnField("name"))
-		}
-		if replace {
-			u.Batch.DeleteKey(name)
-		}
-		key = flow.APIKey{Name: name, Tenant: caller.Tenant, Created: u.At, Secret: secret}
-		u.Batch.AddKey(key, directory.Digest(secret))
-		return key, nil
+	return engine.Do(ctx, caller, engine.Named("putKey"), func(u *engine.Unit) (flow.APIKey, error) {
+		return directory.PutKey(ctx, u.Session, u.Batch, name, secret, replace, u.At)
 	})
 }
 
@@ -65,7 +42,7 @@ func (s Keys) List(ctx context.Context, paging flow.Paging) (flow.Page[flow.APIK
 
 // Revoke removes a key.
 func (s Keys) Revoke(ctx context.Context, name string) error {
-	return s.v.write(ctx, engine.Named("revokeKey", name), func(u *engine.Unit) error {
+	return s.v.caller.Write(ctx, engine.Named("revokeKey", name), func(u *engine.Unit) error {
 		u.Batch.DeleteKey(name)
 		_, err := u.Session.Key(ctx, name)
 		return err

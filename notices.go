@@ -44,7 +44,7 @@ func (s Notices) MarkRead(ctx context.Context, user string, notices ...flow.Noti
 	if len(notices) > flow.MaxPageSize {
 		return flow.ErrLimit.Refuse("at most %d notices can be named at once", flow.MaxPageSize).OnField("notices")
 	}
-	return v.write(ctx, engine.Named("readNotices", user, notices), func(u *engine.Unit) error {
+	return v.caller.Write(ctx, engine.Named("readNotices", user, notices), func(u *engine.Unit) error {
 		u.Batch.ReadNotices(user, notices, u.At)
 		return nil
 	})

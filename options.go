@@ -26,6 +26,8 @@ type settings struct {
 	upkeep   jobs.Upkeep
 	manual   bool
 	scratch  bool
+	existing bool
+	missing  string // names what an option was given nil for
 
 	relay                delivery.Config
 	mailServer, mailFrom string
@@ -46,6 +48,8 @@ func newSettings(options []Option) (*settings, error) {
 		return nil, flow.ErrInvalid.Refuse("the history level is %q, and must be one of %v", s.History, levels)
 	case s.Clock == nil || s.Zone == nil || s.Logger == nil:
 		return nil, flow.ErrInvalid.Refuse("the clock, zone and logger may not be nil")
+	case s.missing != "":
+		return nil, flow.ErrInvalid.Refuse("%s may not be nil", s.missing)
 	case s.upkeep.Retention < 0 || s.upkeep.VerifyEvery < 0:
 		return nil, flow.ErrInvalid.Refuse("the retention and the interval of verification may not be negative")
 	case s.handlers[""] != nil:
@@ -60,6 +64,12 @@ func newSettings(options []Option) (*settings, error) {
 		s.handlers[model.HTTPTopic] = s.http.Handle
 	}
 	return s, s.completeRelay()
+}
+
+func (s *settings) require(given bool, format string, args ...any) {
+	if !given {
+		s.missing = fmt.Sprintf(format, args...)
+	}
 }
 
 func (s *settings) served() engine.Served {
@@ -92,15 +102,24 @@ func WithClock(now func() time.Time) Option { return func(s *settings) { s.Clock
 func WithLogger(logger *slog.Logger) Option { return func(s *settings) { s.Logger = logger } }
 
 // WithFunction lets models call a function: "rates.limit" as ${rates.limit(dept)},
-// or "com.acme.Audit" as a listener's class.
+// or "com.acme.Audit" as a listener's class. To read the database, it uses [TxOr].
+//
+// Its error refuses the command as [flow.ErrEvaluation]. Someone who has signed in is shown the words of
+// a [*flow.Error] only. Those of any other error are logged.
 func WithFunction(name string, f flow.Function) Option {
-	return func(s *settings) { s.Functions[name] = f }
+	return func(s *settings) {
+		s.require(f != nil, "the function %q", name)
+		s.Functions[name] = f
+	}
 }
 
 // WithHandler serves the service tasks of a topic, in every tenant. A task's Java class or delegate is its topic.
 // The topic "assent.http" replaces the sending of HTTP tasks.
 func WithHandler(topic string, handler flow.Handler) Option {
-	return func(s *settings) { s.handlers[topic] = handler }
+	return func(s *settings) {
+		s.require(handler != nil, "the handler of %q", topic)
+		s.handlers[topic] = handler
+	}
 }
 
 // WithHTTPHosts lets HTTP tasks and models' webhooks call some hosts, such as "hr.example.com", "10.0.0.7:8443" or "*.example.com".
@@ -109,13 +128,19 @@ func WithHTTPHosts(allowed ...string) Option {
 	return func(s *settings) { s.hosts = append(s.hosts, allowed...) }
 }
 
-// WithDirectory replaces the built-in directory by the host's own.
+// WithDirectory replaces the built-in directory by the host's own. To read the database, it uses [TxOr].
 func WithDirectory(directory flow.Directory) Option {
-	return func(s *settings) { s.Directory = directory }
+	return func(s *settings) {
+		s.require(directory != nil, "the directory")
+		s.Directory = directory
+	}
 }
 
 // WithoutBackground leaves jobs and deliveries to another server on the same database, or to [Jobs.Drain] and [Deliveries.Drain].
 func WithoutBackground() Option { return func(s *settings) { s.manual = true } }
+
+// WithoutMigration refuses a database whose tables are missing or out of date, in place of changing it.
+func WithoutMigration() Option { return func(s *settings) { s.existing = true } }
 
 // WithScratchTables works in empty tables of its own, which Close drops. It never touches existing data.
 func WithScratchTables() Option { return func(s *settings) { s.scratch = true } }

@@ -69,7 +69,7 @@ func (s Instances) MarkRead(ctx context.Context, id flow.InstanceID, user string
 	if err != nil {
 		return err
 	}
-	return v.write(ctx, engine.Named("markRead", id, user), func(u *engine.Unit) error {
+	return v.caller.Write(ctx, engine.Named("markRead", id, user), func(u *engine.Unit) error {
 		u.Batch.MarkRead(ids.Parse(id).Root, user, u.At)
 		_, err := u.Session.Instance(ctx, id)
 		return cmp.Or(process.RequireName("user", user), err)
@@ -93,4 +93,17 @@ func (s Instances) PreviewStart(ctx context.Context, start flow.Start) (flow.Rou
 // Preview shows the route ahead of an instance. For one that is with its applicant, it takes the changes that they have in mind.
 func (s Instances) Preview(ctx context.Context, id flow.InstanceID, changes flow.Submission) (flow.Route, error) {
 	return look(ctx, s.v.open(), instanceTarget(id), func(in *process.Instance, _ ids.Ref) (flow.Route, error) { return in.Preview(changes) })
+}
+
+// EvaluateStart says how the form of a request that is being filled in stands. It saves nothing.
+// Files can be attached only to an instance, so a form that has any is evaluated as a draft.
+func (s Instances) EvaluateStart(ctx context.Context, start flow.Start) (flow.FormState, error) {
+	return engine.Imagine(ctx, s.v.open().caller, start, func(in *process.Instance) (flow.FormState, error) {
+		return in.Evaluate(flow.Submission{By: start.By, Variables: start.Variables})
+	})
+}
+
+// Evaluate says how the form of an instance stands, after any changes that its applicant has in mind. It saves nothing.
+func (s Instances) Evaluate(ctx context.Context, id flow.InstanceID, changes flow.Submission) (flow.FormState, error) {
+	return look(ctx, s.v.open(), instanceTarget(id), func(in *process.Instance, _ ids.Ref) (flow.FormState, error) { return in.Evaluate(changes) })
 }

@@ -13,8 +13,13 @@ import (
 
 // WithEventHandler registers a Go handler, which a subscriber can then name as its transport.
 // A call has 30 seconds. Calls for one instance come one at a time, in order.
+//
+// It hears nothing until [Subscribers.Put] has stored a subscriber whose Handler is this name.
 func WithEventHandler(name string, handler flow.EventHandler) Option {
-	return func(s *settings) { s.relay.Handlers[name] = handler }
+	return func(s *settings) {
+		s.require(handler != nil, "the event handler %q", name)
+		s.relay.Handlers[name] = handler
+	}
 }
 
 // WithKafka lets subscribers use Kafka, through the publisher of the package kafka. Close that after the engine.

@@ -5,15 +5,12 @@ import (
 	"context"
 
 	"github.com/assent-bpm/assent/flow"
-	"github.com/assent-bpm/assent/internal/engine"
 	"github.com/assent-bpm/assent/internal/ids"
 	"github.com/assent-bpm/assent/internal/process"
 )
 
 // Tasks lists and works people's tasks. Where by is empty, the trusted host acts.
 type Tasks struct{ v *view }
-
-func taskTarget(id flow.TaskID) engine.Target { return engine.Target{What: "task", ID: string(id)} }
 
 // Get reads a task, open or closed.
 func (s Tasks) Get(ctx context.Context, id flow.TaskID) (flow.Task, error) {
@@ -51,6 +48,7 @@ func (s Tasks) Done(ctx context.Context, user string) (flow.Page[flow.Task], err
 }
 
 // Complete finishes a task, and runs its instance until every token waits. A candidate need not claim it first.
+// On an approval step it is [Tasks.Approve], whatever the variables say: to decide against, use [Tasks.Reject].
 func (s Tasks) Complete(ctx context.Context, id flow.TaskID, completion flow.Completion) (flow.Result, error) {
 	return act(ctx, s.v.open(), taskTarget(id), "complete", completion, (*process.Instance).Complete)
 }
@@ -96,5 +94,29 @@ func (s Tasks) Comment(ctx context.Context, id flow.TaskID, action flow.Action) 
 
 // Attach adds a file to a task, open or closed.
 func (s Tasks) Attach(ctx context.Context, id flow.TaskID, file flow.Upload) (flow.Attachment, error) {
-	return note(ctx, s.v.open(), taskTarget(id), "attach", file, (*process.Instance).Attach)
+	return s.v.open().caller.Attach(ctx, taskTarget(id), file)
+}
+
+// Counts gives the lengths of a user's lists.
+func (s Tasks) Counts(ctx context.Context, user string) (counts flow.Counts, err error) {
+	v, user, err := s.v.own(ctx, "user", user)
+	if err = cmp.Or(err, process.RequireName("user", user)); err != nil {
+		return counts, err
+	}
+	c, counting := v.caller, flow.Paging{Limit: 1, Count: true}
+	var failures [5]error
+	counts.Todo, failures[0] = total(c.Tasks(ctx, flow.TaskQuery{User: user, Paging: counting}))
+	counts.Overdue, failures[1] = total(c.Tasks(ctx, flow.TaskQuery{User: user, DueBefore: c.Now(), Paging: counting}))
+	counts.Started, failures[2] = total(c.Instances(ctx, flow.InstanceQuery{Starter: user, Outermost: true, Live: true, Paging: counting}))
+	counts.Drafts, failures[3] = total(c.Instances(ctx, flow.InstanceQuery{Starter: user, Status: flow.Draft, Paging: counting}))
+	counts.Unread, failures[4] = total(c.Copies(ctx, flow.CopyQuery{User: user, Unread: true, Paging: counting}))
+	counts.Started = max(counts.Started-counts.Drafts, 0)
+	return counts, cmp.Or(failures[:]...)
+}
+
+func total[T any](page flow.Page[T], err error) (int, error) {
+	if err != nil {
+		return 0, err
+	}
+	return *page.Total, nil
 }

@@ -3,6 +3,7 @@ package assent_test
 import (
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -34,7 +35,9 @@ var (
 		Directory.SetStandIn Directory.RemoveStandIn Directory.StandIns Accounts.ChangePassword Accounts.SignOut
 		Engine.As Engine.In Engine.Tenant Engine.Idempotent Engine.Ping Engine.Close`)
 	openedToDesigners = strings.Fields(`Definitions.Deploy Definitions.Check Definitions.Get Definitions.List Definitions.BPMN Definitions.SetDisabled
-		Definitions.Deployments Definitions.Deployment Definitions.Resource Calendars.Get Calendars.List Directory.Labels`)
+		Definitions.Deployments Definitions.Deployment Definitions.Resource Calendars.Get Calendars.List Directory.Labels
+		Models.Create Models.Import Models.FromDefinition Models.Get Models.List Models.Save Models.Delete Models.Publish Models.BPMN
+		Models.Check Models.Hidden Models.Try Models.Evaluate NodeTypes.List NodeTypes.Put NodeTypes.Delete`)
 )
 
 // soundArgument is one that passes the checks which come before a viewer's.
@@ -116,7 +119,7 @@ form:
   - {field: twice, type: number, computed: share * 2}
   - {field: why, type: choice, options: [{value: sales, label: Good sales}]}
 steps:
-  - {approve: blind, by: [hugh], fields: {amount: hidden, paid: hidden, share: edit}}
+  - {approve: blind, by: [hugh], fields: {amount: hidden, share: edit}}
   - {set: check, variables: {ratio: "${share > 5 ? amount.missing : 1}"}}
   - {approve: last, by: [bea]}
 `
@@ -197,6 +200,24 @@ func TestNeitherAFormNorARefusalTellsAHiddenField(t *testing.T) {
 	}
 }
 
+func TestWhatIsMadeFromAHiddenFieldIsHidden(t *testing.T) {
+	o := newOffice(t, `
+process: bonus
+form:
+  - {field: amount, type: number}
+  - {field: share, type: number}
+  - {field: yearly, type: number, computed: amount * 12}
+  - {field: rough, type: number, computed: yearly * 2}
+  - {field: stated, type: number, computed: amount * 3}
+  - {field: why, type: text}
+steps:
+  - {set: note, variables: {memo: {text: "It is ${rough}"}, plain: 1}}
+  - {approve: blind, by: [hugh], fields: {amount: hidden, stated: read}}
+`)
+	seen := enginetest.Must(o.As("hugh").Instances.Get(t.Context(), o.bonus().ID))(t).Variables
+	equal(t, "what the approver sees", slices.Sorted(maps.Keys(seen)), []string{"plain", "share", "stated", "why"})
+}
+
 func TestAStandInNeverSeesMoreThanTheHolder(t *testing.T) {
 	o := newOffice(t, bonusModel)
 	id, sue := o.bonus().ID, o.As("sue").Instances
@@ -251,6 +272,29 @@ func TestAManagerPagesThroughTheProcessesThatTheyManage(t *testing.T) {
 	equal(t, "the instances", got, want)
 	equal(t, "someone else's", len(o.instances("zed", flow.InstanceQuery{Managed: true})), 0)
 	equal(t, "the processes", len(enginetest.Must(o.As("mia").Definitions.Managed(t.Context()))(t)), 2)
+}
+
+func TestOnlyAProgramStartsOrSteersWhatIsProgramOnly(t *testing.T) {
+	o, ctx := newOffice(t, "{process: order, programOnly: true, steps: [{approve: check, by: {field: leader}}]}"), t.Context()
+	ann, byHugh := o.As("ann"), flow.Start{Process: "order", By: "ann", Variables: flow.Variables{"leader": "hugh"}}
+	enginetest.Refused(ann.Instances.Start(ctx, byHugh))(t, flow.ErrForbidden)
+	equal(t, "what ann is offered", len(enginetest.Must(ann.Definitions.Offers(ctx, "ann"))(t)), 0)
+	id := enginetest.Must(o.Instances.Start(ctx, byHugh))(t).ID
+	enginetest.Must(ann.Instances.Withdraw(ctx, id, flow.Action{}))(t)
+	enginetest.Refused(ann.Instances.Resubmit(ctx, id, flow.Submission{Variables: flow.Variables{"leader": "zed"}}))(t, flow.ErrForbidden)
+	equal(t, "who is asked", enginetest.Must(ann.Instances.Resubmit(ctx, id, flow.Submission{}))(t).Tasks[0].Assignee, "hugh")
+}
+
+func TestNobodyWhoSignsInReplacesThePeopleOfWhatIsProgramOnly(t *testing.T) {
+	o, ctx := newOffice(t, `{process: order, programOnly: true, steps: [{approve: check, by: {chosenBy: applicant}, fields: {note: edit}},
+		{approve: sign, by: {expression: "var:getOrDefault('boss', 'bea')"}}]}`), t.Context()
+	ann, hugh, given := o.As("ann"), o.As("hugh"), map[string][]string{"check": {"hugh"}}
+	id := enginetest.Must(o.Instances.Start(ctx, flow.Start{Process: "order", By: "ann", Chosen: given}))(t).ID
+	enginetest.Must(ann.Instances.Withdraw(ctx, id, flow.Action{}))(t)
+	enginetest.Refused(ann.Instances.Resubmit(ctx, id, flow.Submission{Chosen: map[string][]string{"check": {"zed"}}}))(t, flow.ErrForbidden)
+	task := enginetest.Must(ann.Instances.Resubmit(ctx, id, flow.Submission{Chosen: given}))(t).Tasks[0].ID
+	enginetest.Refused(hugh.Tasks.Approve(ctx, task, flow.Decision{Variables: flow.Variables{"boss": "hugh"}}))(t, flow.ErrForbidden)
+	equal(t, "who signs", enginetest.Must(hugh.Tasks.Approve(ctx, task, flow.Decision{Variables: flow.Variables{"note": "fine"}}))(t).Tasks[0].Assignee, "bea")
 }
 
 func TestStartsAreEachViewersOwn(t *testing.T) {
@@ -327,4 +371,23 @@ func TestATimerFindsThePeopleOfItsOwnTenant(t *testing.T) {
 	equal(t, "his namesake's list", len(enginetest.Must(two.Instances.List(ctx, flow.InstanceQuery{}))(t).Items), 0)
 	enginetest.Refused(two.Instances.Get(ctx, id))(t, flow.ErrNotFound)
 	enginetest.Refused(two.Tasks.Approve(ctx, tasks[0].ID, flow.Decision{}))(t, flow.ErrNotFound)
+}
+
+func TestARequestThatIsBackWithItsApplicantSaysSo(t *testing.T) {
+	o, ctx := newOffice(t, bonusModel), t.Context()
+	started := o.bonus()
+	enginetest.Must(o.As("hugh").Instances.Copy(ctx, started.ID, flow.Sharing{Users: []string{"cora"}}))(t)
+	said := func() []bool {
+		return []bool{
+			enginetest.Must(o.As("ann").Instances.Request(ctx, started.ID, ""))(t).Instance.WithApplicant,
+			o.instances("ann", flow.InstanceQuery{WithSummary: true})[0].WithApplicant,
+			enginetest.Must(o.Tasks.List(ctx, flow.TaskQuery{Instance: started.ID, WithSummary: true}))(t).Items[0].WithApplicant,
+			enginetest.Must(o.As("cora").Instances.Copies(ctx, flow.CopyQuery{WithSummary: true}))(t).Items[0].WithApplicant,
+		}
+	}
+	equal(t, "submitted", said(), make([]bool, 4))
+	enginetest.Must(o.As("hugh").Tasks.Return(ctx, started.Tasks[0].ID, flow.Return{To: "applicant"}))(t)
+	equal(t, "returned", said(), []bool{true, true, true, true})
+	enginetest.Must(o.As("ann").Instances.Resubmit(ctx, started.ID, flow.Submission{}))(t)
+	equal(t, "submitted again", said(), make([]bool, 4))
 }

@@ -129,14 +129,19 @@ func drain(b *testing.B, count int) {
 	b.ReportMetric(float64(peak)/1e6, "peak-heap-MB")
 }
 
+// It reports the growth in a first burst, dead rows included, and the steady growth while vacuuming recycles those.
 func BenchmarkEndedInstanceSize(b *testing.B) {
-	const count = 10_000
+	const count, rounds = 2000, 10
 	for b.Loop() {
 		f := newFixture(b, Model("nothing", Line()))
 		Check(b, workload.Deploy(b.Context(), f.Engine))
-		empty := f.settle(b)
-		Must((&workload.Run{Clients: 16, Instances: count}).On(b.Context(), f.Engine))(b)
+		sizes := []float64{f.settle(b)}
+		for range 1 + rounds {
+			Must((&workload.Run{Clients: 16, Instances: count}).On(b.Context(), f.Engine))(b)
+			sizes = append(sizes, f.settle(b))
+		}
 		b.ReportMetric(0, "ns/op")
-		b.ReportMetric((f.settle(b)-empty)/count, "bytes/instance")
+		b.ReportMetric((sizes[1]-sizes[0])/count, "first-bytes/instance")
+		b.ReportMetric((sizes[1+rounds]-sizes[1])/(rounds*count), "steady-bytes/instance")
 	}
 }

@@ -68,13 +68,16 @@ func TestAModelSetsItsOwnRetries(t *testing.T) {
 }
 
 func TestWhatTryingAgainCannotHelpIsAnIncidentAtOnce(t *testing.T) {
-	for name, answer := range map[string]func(flow.Work) (flow.Variables, error){
-		"it says so":           func(flow.Work) (flow.Variables, error) { return nil, &flow.IncidentError{Message: "no such payee"} },
-		"an uncaught error":    func(flow.Work) (flow.Variables, error) { return nil, &flow.BPMNError{Code: "declined"} },
-		"a result is no value": func(flow.Work) (flow.Variables, error) { return flow.Variables{"done": make(chan int)}, nil },
+	for name, answer := range map[string]struct {
+		result flow.Variables
+		err    error
+	}{
+		"it says so":           {err: &flow.IncidentError{Message: "no such payee"}},
+		"an uncaught error":    {err: &flow.BPMNError{Code: "declined"}},
+		"a result is no value": {result: flow.Variables{"done": make(chan int)}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r, given := paying(t, answer)
+			r, given := paying(t, func(flow.Work) (flow.Variables, error) { return answer.result, answer.err })
 			r.deploy(process("p", "start pay end", worker("pay")))
 			r.start(nil)
 			r.wantStatus(flow.Failed)

@@ -75,7 +75,7 @@ func (s snapshot) check(t testing.TB) {
 		equal(t, "whether it is failed", status == flow.Failed, slices.ContainsFunc(s.Jobs, func(job flow.Job) bool { return job.Incident }))
 	}
 	for _, job := range s.Jobs {
-		if strings.Contains(job.Error, "panicked") || strings.Contains(job.Error, "the state of instance") {
+		if strings.Contains(job.Error, "panicked") || strings.Contains(job.Error, "its state cannot be read") {
 			t.Fatalf("job %s broke the engine: %s", job.ID, job.Error)
 		}
 	}

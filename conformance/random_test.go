@@ -28,6 +28,9 @@ type walk struct {
 	*rig
 	*rand.Rand
 	now snapshot
+
+	publish func(file []byte) // if set, in place of a plain deployment
+	between func()            // if set, after each command
 }
 
 // command does something to the instance, which may refuse it. A new kind of command is one more entry.
@@ -106,7 +109,11 @@ func (w *walk) run(accepted, refused map[string]int) {
 			w.t.Logf("after%s\non the model\n%s", story, definitions(model...))
 		}
 	}()
-	w.deploy(model...)
+	if w.publish != nil {
+		w.publish(definitions(model...))
+	} else {
+		w.deploy(model...)
+	}
 	start := command{"start", func(w *walk) error {
 		result, err := w.Instances.Start(w.ctx, flow.Start{Process: "p", Variables: flow.Variables{"a": w.IntN(2) == 0, "b": false, "items": []int{1, 2, 3}}})
 		w.id = result.ID
@@ -132,6 +139,9 @@ func (w *walk) run(accepted, refused map[string]int) {
 		} else {
 			accepted[next.name]++
 			enginetest.Check(w.t, err)
+		}
+		if w.between != nil {
+			w.between()
 		}
 		w.now.check(w.t)
 		w.verify()

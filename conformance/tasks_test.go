@@ -1,6 +1,8 @@
 package conformance_test
 
 import (
+	"bytes"
+	"io"
 	"testing"
 	"time"
 
@@ -92,7 +94,7 @@ func TestCommentsAndAttachmentsAreForThoseWhoTakePart(t *testing.T) {
 	enginetest.Refused(r.Tasks.Attach(r.ctx, task, flow.Upload{By: "zed", Name: "a.txt"}))(t, flow.ErrForbidden)
 	enginetest.Refused(r.Tasks.Comment(r.ctx, task, flow.Action{By: "ann", Comment: " "}))(t, flow.ErrInvalid)
 	r.do(r.Tasks.Comment(r.ctx, task, flow.Action{By: "bob", Comment: "请看附件"}))
-	file := enginetest.Must(r.Tasks.Attach(r.ctx, task, flow.Upload{By: "bob", Name: "a.bin", Content: []byte{0, 255}}))(t)
+	file := enginetest.Must(r.Tasks.Attach(r.ctx, task, flow.Upload{By: "bob", Name: "a.bin", Content: bytes.NewReader([]byte{0, 255})}))(t)
 	r.do(r.Tasks.Complete(r.ctx, task, flow.Completion{By: "ann", Comment: "${agreed}"}))
 	r.complete("B", nil)
 	r.do(r.Instances.Comment(r.ctx, r.id, flow.Action{By: "ann", Comment: "filed"}))
@@ -106,5 +108,6 @@ func TestCommentsAndAttachmentsAreForThoseWhoTakePart(t *testing.T) {
 	equal(t, "the task's comments", comments(task), []string{"bob: 请看附件", "ann: ${agreed}"})
 	equal(t, "all comments", comments(""), []string{"bob: 请看附件", "ann: ${agreed}", "ann: filed"})
 	_, content, err := r.History.Attachment(r.ctx, file.ID)
-	equal(t, "the file", enginetest.Must(content, err)(t), []byte{0, 255})
+	enginetest.Check(t, err)
+	equal(t, "the file", enginetest.Must(io.ReadAll(content))(t), []byte{0, 255})
 }

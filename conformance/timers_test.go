@@ -104,6 +104,9 @@ func TestADueDateCountsWorkingTime(t *testing.T) {
 		r.start(flow.Variables{"within": c[1]})
 		equal(t, c[1]+" from "+c[0], r.task("A").Due, c[2])
 	}
+	equal(t, "deleting it while in use", enginetest.Refused(0, r.Calendars.Delete(r.ctx, "office"))(t, flow.ErrState).Code, flow.CodeCalendarInUse)
+	r.do(r.Definitions.SetDisabled(r.ctx, "p", true))
+	r.do(nil, r.Calendars.Delete(r.ctx, "office"))
 }
 
 func TestOnlyTheNewestEnabledVersionStartsByTimer(t *testing.T) {

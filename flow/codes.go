@@ -45,7 +45,22 @@ const (
 	CodeMayNotStart          Code = "mayNotStart"
 	CodeProcessDisabled      Code = "processDisabled"
 	CodeProcessSuperseded    Code = "processSuperseded"
+	CodeCalendarInUse        Code = "calendarInUse"        // process
 	CodeDuplicateBusinessKey Code = "duplicateBusinessKey" // businessKey
+
+	CodeOtherProcess   Code = "otherProcess"
+	CodeStepMissing    Code = "stepMissing"    // step, name
+	CodeStepDiffers    Code = "stepDiffers"    // step, name
+	CodeRoundDiffers   Code = "roundDiffers"   // step, name
+	CodeBranchesDiffer Code = "branchesDiffer" // step, name
+	CodePassesUnasked  Code = "passesUnasked"  // step, name
+
+	CodeStaleModel        Code = "staleModel"        // by, at, revision
+	CodeStaleNodeType     Code = "staleNodeType"     // key, revision
+	CodeKeyTaken          Code = "keyTaken"          // key, definition, model, name
+	CodeDeployedOtherwise Code = "deployedOtherwise" // key, definition, version
+
+	CodeNeedsOwnPassword Code = "needsOwnPassword"
 )
 
 // Codes lists every code.
@@ -56,7 +71,10 @@ func Codes() []Code {
 		CodeAlreadyTakesPart, CodeIsApplicant, CodeUserDisabled, CodeSeatDecided, CodeSeatNeeded,
 		CodeTooLateToTakeBack, CodeTooLateToWithdraw, CodeFinalStepPassed, CodeCannotReturn, CodeWithApplicant, CodeNotWithApplicant, CodeUrgedTooSoon,
 		CodeDraft, CodeNotDraft, CodeSuspended, CodeEnded,
-		CodeNotManager, CodeOwnRequest, CodeMayNotStart, CodeProcessDisabled, CodeProcessSuperseded, CodeDuplicateBusinessKey,
+		CodeNotManager, CodeOwnRequest, CodeMayNotStart, CodeProcessDisabled, CodeProcessSuperseded, CodeCalendarInUse, CodeDuplicateBusinessKey,
+		CodeOtherProcess, CodeStepMissing, CodeStepDiffers, CodeRoundDiffers, CodeBranchesDiffer, CodePassesUnasked,
+		CodeStaleModel, CodeStaleNodeType, CodeKeyTaken, CodeDeployedOtherwise,
+		CodeNeedsOwnPassword,
 	}
 }
 

@@ -65,7 +65,7 @@ func (e Event) Kind() EventKind { return EventKind(strings.TrimPrefix(e.Type, Ev
 type EventData struct {
 	Tenant      string       `json:"tenant"`
 	Root        InstanceID   `json:"root"`     // the outermost instance, to which the sequence, references and variables belong
-	Sequence    int64        `json:"sequence"` // counts all events from 1, so a filter leaves gaps
+	Sequence    int64        `json:"sequence"` // grows with every event of the root, in leaps
 	Instance    InstanceID   `json:"instance"`
 	Parent      InstanceID   `json:"parent,omitempty"`
 	Process     string       `json:"process"`

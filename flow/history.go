@@ -1,6 +1,9 @@
 package flow
 
-import "time"
+import (
+	"io"
+	"time"
+)
 
 // HistoryLevel sets how much is kept of what has passed. It never changes how an instance runs.
 type HistoryLevel string
@@ -83,5 +86,5 @@ type Upload struct {
 	By          string
 	Name        string
 	ContentType string
-	Content     []byte
+	Content     io.Reader // read once, to its end; nil is an empty file
 }

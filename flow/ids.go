@@ -8,6 +8,8 @@ type (
 	DeploymentID string
 	// DefinitionID names one published version of a process, as key:version:id.
 	DefinitionID string
+	// ModelID names the draft of a process.
+	ModelID string
 	// InstanceID names one run of a process.
 	InstanceID string
 	// TaskID names an item in someone's inbox.

@@ -29,23 +29,24 @@ const (
 
 // Instance is one run of a process.
 type Instance struct {
-	ID          InstanceID     `json:"id"`
-	Parent      InstanceID     `json:"parent,omitempty" doc:"The instance that called it."`
-	Process     string         `json:"process"`
-	ProcessName string         `json:"processName,omitempty" doc:"In a list, with withSummary."`
-	Definition  DefinitionID   `json:"definition"`
-	Title       string         `json:"title,omitempty"`
-	Number      string         `json:"number,omitempty"`
-	BusinessKey string         `json:"businessKey"`
-	Starter     string         `json:"starter,omitempty" doc:"The applicant."`
-	Status      Status         `json:"status"`
-	Outcome     Outcome        `json:"outcome" doc:"Empty until it has ended."`
-	EndEvent    string         `json:"endEvent,omitempty" doc:"The end event that it reached last."`
-	Reason      string         `json:"reason,omitempty" doc:"Why it was stopped."`
-	Started     time.Time      `json:"started"`
-	Ended       time.Time      `json:"ended,omitzero"`
-	Variables   Variables      `json:"variables,omitzero"`
-	Summary     []SummaryField `json:"summary,omitempty" doc:"With withSummary."`
+	ID            InstanceID     `json:"id"`
+	Parent        InstanceID     `json:"parent,omitempty" doc:"The instance that called it."`
+	Process       string         `json:"process"`
+	ProcessName   string         `json:"processName,omitempty" doc:"In a list, with withSummary."`
+	Definition    DefinitionID   `json:"definition"`
+	Title         string         `json:"title,omitempty"`
+	Number        string         `json:"number,omitempty"`
+	BusinessKey   string         `json:"businessKey"`
+	Starter       string         `json:"starter,omitempty" doc:"The applicant."`
+	Status        Status         `json:"status"`
+	Outcome       Outcome        `json:"outcome" doc:"Empty until it has ended."`
+	WithApplicant bool           `json:"withApplicant,omitempty" doc:"It was returned or withdrawn, and waits to be submitted again. In a request, and in a list with withSummary."`
+	EndEvent      string         `json:"endEvent,omitempty" doc:"The end event that it reached last."`
+	Reason        string         `json:"reason,omitempty" doc:"Why it was stopped."`
+	Started       time.Time      `json:"started"`
+	Ended         time.Time      `json:"ended,omitzero"`
+	Variables     Variables      `json:"variables,omitzero"`
+	Summary       []SummaryField `json:"summary,omitempty" doc:"With withSummary."`
 }
 
 // Result is the answer to a command: its instance as the command left it.

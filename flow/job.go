@@ -17,7 +17,7 @@ const (
 	LeaveJob     JobKind = "leave"      // and after one
 	SignalJob    JobKind = "signal"     // a signal that its instance has yet to act on
 	BeginJob     JobKind = "begin"      // the first steps of an instance that a timer or signal started
-	DeadlockJob  JobKind = "deadlock"   // the incident of a join that can never fire
+	DeadlockJob  JobKind = "deadlock"   // the incident of a join that can never fire, or the firing of one that a move has freed
 	StaffingJob  JobKind = "staffing"   // the incident of a step that has too few people
 	StartJob     JobKind = "startTimer" // the timer of a start event; it has no instance
 	BroadcastJob JobKind = "broadcast"  // a signal on its way to other instances
@@ -58,7 +58,8 @@ type Work struct {
 	BusinessKey string       `json:"businessKey,omitempty"`
 	Execution   string       `json:"execution"`
 	Name        string       `json:"name,omitempty" doc:"Of the service task."`
-	Settings    Variables    `json:"settings,omitempty" doc:"The task's fields, evaluated."`
+	Type        string       `json:"type,omitempty" doc:"The key of its node type, if it has one."`
+	Settings    Variables    `json:"settings,omitempty" doc:"The task's fields, or the settings of its node type, evaluated."`
 	Variables   Variables    `json:"variables" doc:"All that the task can see."`
 }
 

@@ -13,6 +13,24 @@ type Problem struct {
 	Element string `json:"element,omitempty" doc:"The id of the element."`
 	Message string `json:"message" doc:"Names the element, and says what to do."`
 	Warning bool   `json:"warning,omitempty" doc:"The file can be deployed all the same."`
+
+	Imported bool `json:"imported,omitempty" doc:"It says what the import of another product's model changed, or could not carry over."`
+
+	Code   string            `json:"code,omitempty" doc:"Tells the problem from others, for a translation. Those that a designer can cause have one."`
+	Params map[string]string `json:"params,omitempty" doc:"The values that a translation may mention."`
+	Path   []string          `json:"path,omitempty" doc:"The ids of the steps that lead from the start to the element, without it. Of a long path, the last 100."`
+}
+
+// Coded returns the problem with a code, and with its params as names and values in turn.
+func (p Problem) Coded(code string, params ...string) Problem {
+	p.Code, p.Params = code, nil
+	for i := 0; i+1 < len(params); i += 2 {
+		if p.Params == nil {
+			p.Params = map[string]string{}
+		}
+		p.Params[params[i]] = params[i+1]
+	}
+	return p
 }
 
 // String gives the problem in the form of a compiler's message.

@@ -93,15 +93,16 @@ type Copy struct {
 	Sent        time.Time  `json:"sent"`
 	Read        time.Time  `json:"read,omitzero"`
 
-	Title       string         `json:"title,omitempty" doc:"Of its instance, as are the fields that follow."`
-	Definition  DefinitionID   `json:"definition,omitempty"`
-	BusinessKey string         `json:"businessKey,omitempty"`
-	Number      string         `json:"number,omitempty"`
-	Starter     string         `json:"starter,omitempty"`
-	Status      Status         `json:"status,omitempty"`
-	Outcome     Outcome        `json:"outcome,omitempty"`
-	Variables   Variables      `json:"variables,omitempty"`
-	Summary     []SummaryField `json:"summary,omitempty" doc:"With withSummary."`
+	Title         string         `json:"title,omitempty" doc:"Of its instance, as are the fields that follow."`
+	Definition    DefinitionID   `json:"definition,omitempty"`
+	BusinessKey   string         `json:"businessKey,omitempty"`
+	Number        string         `json:"number,omitempty"`
+	Starter       string         `json:"starter,omitempty"`
+	Status        Status         `json:"status,omitempty"`
+	Outcome       Outcome        `json:"outcome,omitempty"`
+	WithApplicant bool           `json:"withApplicant,omitempty" doc:"With withSummary."`
+	Variables     Variables      `json:"variables,omitempty"`
+	Summary       []SummaryField `json:"summary,omitempty" doc:"With withSummary."`
 }
 
 // CopyQuery selects the copies of a user, newest first, or of an instance, in order. Other empty fields match everything.

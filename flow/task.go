@@ -37,6 +37,7 @@ type Task struct {
 	Number          string         `json:"number,omitempty" doc:"Of its instance."`
 	Status          Status         `json:"status,omitempty" doc:"Of its instance."`
 	Outcome         Outcome        `json:"outcome,omitempty" doc:"Of its instance."`
+	WithApplicant   bool           `json:"withApplicant,omitempty" doc:"Of its instance, with withSummary."`
 	Node            string         `json:"node"`
 	Visit           int64          `json:"visit" doc:"The same for the tasks of one round."`
 	Seat            *Seat          `json:"seat,omitempty" doc:"Absent from a plain task."`

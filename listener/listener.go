@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/assent-bpm/assent/flow"
 )
@@ -26,6 +27,7 @@ const Schema = `create table if not exists assent_applied (
   root varchar(40) not null,
   seq bigint not null,
   applied smallint not null,
+  recorded bigint not null,
   primary key (subscriber, root, seq)
 )`
 
@@ -118,7 +120,7 @@ func (l *Listener) transact(ctx context.Context, event flow.Event, inTurn bool) 
 		_, err = tx.ExecContext(ctx, l.sql("delete"+byKey+" and applied = 0"), l.key(data)...)
 	}
 	if err == nil { // of two that have come this far, the key lets one through
-		_, err = tx.ExecContext(ctx, l.sql(insert), append(l.key(data), 1)...)
+		_, err = tx.ExecContext(ctx, l.sql(insert), append(l.key(data), 1, time.Now().UnixMilli())...)
 	}
 	if err == nil {
 		err = l.Handle(ctx, tx, event)
@@ -134,7 +136,7 @@ func (l *Listener) transact(ctx context.Context, event flow.Event, inTurn bool) 
 
 const (
 	byKey  = " from assent_applied where subscriber = ? and root = ? and seq = ?"
-	insert = "insert into assent_applied (subscriber, root, seq, applied) values (?, ?, ?, ?)"
+	insert = "insert into assent_applied (subscriber, root, seq, applied, recorded) values (?, ?, ?, ?, ?)"
 )
 
 func (l *Listener) key(data flow.EventData) []any {
@@ -146,9 +148,19 @@ func (l *Listener) noteFailure(ctx context.Context, data flow.EventData) error {
 	var rows int
 	err := l.DB.QueryRowContext(ctx, l.sql("select count(*)"+byKey), l.key(data)...).Scan(&rows)
 	if err == nil && rows == 0 {
-		_, err = l.DB.ExecContext(ctx, l.sql(insert), append(l.key(data), 0)...)
+		_, err = l.DB.ExecContext(ctx, l.sql(insert), append(l.key(data), 0, time.Now().UnixMilli())...)
 	}
 	return err
+}
+
+// Prune forgets the events that were applied before a time, and returns how many they were.
+// One of them that came again would be applied again. Failures are kept, since they hold back later events.
+func (l *Listener) Prune(ctx context.Context, before time.Time) (int64, error) {
+	result, err := l.DB.ExecContext(ctx, l.sql("delete from assent_applied where subscriber = ? and applied = 1 and recorded < ?"), l.Name, before.UnixMilli())
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
 }
 
 func (l *Listener) sql(query string) string {

@@ -109,3 +109,30 @@ func TestCopiesThatComeAtOnceAreAppliedOnce(t *testing.T) {
 		t.Fatalf("it was applied %d times", rows())
 	}
 }
+
+func TestPruningForgetsOnlyWhatWasAppliedLongAgo(t *testing.T) {
+	l, _ := newService(t)
+	other := *l
+	other.Name = "other"
+	gets := func(l *listener.Listener, data flow.EventData, want listener.Verdict) {
+		t.Helper()
+		if verdict, err := l.Apply(t.Context(), flow.Event{Data: data}, false); verdict != want {
+			t.Fatalf("got %s, %v; want %s", verdict, err, want)
+		}
+	}
+	prunes := func(before time.Duration, want int64) {
+		t.Helper()
+		if count := enginetest.Must(l.Prune(t.Context(), time.Now().Add(before)))(t); count != want {
+			t.Fatalf("it forgot %d, want %d", count, want)
+		}
+	}
+	done := flow.EventData{Root: "7", Sequence: 1}
+	gets(l, done, listener.Applied)
+	gets(&other, done, listener.Applied)
+	gets(l, flow.EventData{Root: "8", Sequence: 1, Comment: "fail"}, listener.Failed)
+	prunes(-time.Hour, 0)
+	gets(l, done, listener.Duplicate)
+	prunes(time.Hour, 1)
+	gets(&other, done, listener.Duplicate)
+	gets(l, flow.EventData{Root: "8", Sequence: 2}, listener.Held)
+}

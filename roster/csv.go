@@ -59,7 +59,7 @@ func readRecords(text string, separator rune, most int) (s sheet, _ error) {
 		if wrong, ok := errors.AsType[*csv.ParseError](err); ok {
 			// A quote within a cell is harmless, but one that is never closed would swallow the rows after it.
 			if cells = looseRecord(text, reader.InputOffset(), separator, wrong); cells == nil {
-				return s, flow.ErrInvalid.Refuse("line %d has a quotation mark that is not closed where its cell ends", wrong.StartLine)
+				return s, unreadable("rosterQuote", "line %d has a quotation mark that is not closed where its cell ends", wrong.StartLine)
 			}
 			err = count.add(&s, wrong.StartLine, cells)
 		} else if err == nil {

@@ -31,9 +31,9 @@ func (r *reading) readDepartments(rows []origin) {
 		}
 		column := at.column(ofID, ofName)
 		if first, twice := seen[ids[i]]; at.cell(column) == "" {
-			r.fail(at, column, "the department is missing")
+			r.fail(at, column, "rosterNoDepartment", "the department is missing")
 		} else if twice && ids[i] != "" {
-			r.fail(at, column, "%.80q is also in %s", at.cell(column), first.place(first.number, -1))
+			r.fail(at, column, "rosterTwice", "%.80q is also in %s", at.cell(column), first.place(first.number, -1))
 		}
 		seen[ids[i]] = at
 	}
@@ -70,7 +70,7 @@ func (r *reading) departmentByName(at origin) string {
 		return r.walk(at, ofName, "", path)
 	}
 	if len(splitPath(parent)) == 1 && len(r.departments.find(parent)) == 0 {
-		r.fail(at, at.column(ofParent), "there is no department %.80q in the directory, or in a row above", parent)
+		r.fail(at, at.column(ofParent), "rosterUnknownDepartment", "there is no department %.80q in the directory, or in a row above", parent)
 		return ""
 	}
 	return r.walk(at, ofName, r.department(at, ofParent, splitPath(parent)), path)
@@ -126,11 +126,11 @@ func (r *reading) walk(at origin, m meaning, id string, path []string) string {
 		}
 		parent := id
 		if id = strings.TrimPrefix(parent+"/"+name, "/"); len(id) > 4*flow.MaxNameLength {
-			r.fail(at, at.column(m), "the path is too long")
+			r.fail(at, at.column(m), "rosterLongPath", "the path is too long")
 			return ""
 		}
 		if r.departments.has(id) {
-			r.fail(at, at.column(m), "the department %q has since been moved or renamed: write its new path, or just its id", id)
+			r.fail(at, at.column(m), "rosterMoved", "the department %q has since been moved or renamed: write its new path, or just its id", id)
 			return ""
 		}
 		*r.change(at, id) = flow.DepartmentChange{ID: id, Name: &name, Parent: &parent}

@@ -78,6 +78,7 @@ var peopleHeadings = newVocabulary(map[meaning]string{
 	ofActive:   "active enabled isactive 启用 是否启用 是否在职",
 	ofDisabled: "disabled inactive 禁用 停用 是否禁用 是否停用 是否离职",
 	ofLeads:    "isleader isdepartmentleader leadsdepartment 是否部门主管 是否此部门主管 是否部门负责人 是否负责人 是否主管",
+	ofLeader:   "departmentleader departmenthead 部门负责人 部门主管 部门经理 部门领导",
 })
 
 var departmentHeadings = newVocabulary(map[meaning]string{

@@ -13,9 +13,12 @@ import (
 type catalogue struct {
 	names map[string]string   // by id
 	ids   map[string][]string // by name, in lower case
+	left  map[string]bool     // the names that someone has given up, whose ids have yet to be sifted
 }
 
-func newCatalogue() catalogue { return catalogue{map[string]string{}, map[string][]string{}} }
+func newCatalogue() catalogue {
+	return catalogue{map[string]string{}, map[string][]string{}, map[string]bool{}}
+}
 
 func (c catalogue) has(id string) bool {
 	_, ok := c.names[id]
@@ -28,15 +31,22 @@ func (c catalogue) put(id string, name *string) {
 	if c.names[id] = old; name == nil || *name == old {
 		return
 	}
-	if old = strings.ToLower(old); old != "" {
-		c.ids[old] = slices.DeleteFunc(c.ids[old], func(other string) bool { return other == id })
+	from, to := strings.ToLower(old), strings.ToLower(*name)
+	if to != from && to != "" {
+		c.ids[to] = append(c.named(to), id)
 	}
-	if c.names[id] = *name; *name != "" {
-		c.ids[strings.ToLower(*name)] = append(c.ids[strings.ToLower(*name)], id)
+	if c.names[id] = *name; to != from && from != "" {
+		c.left[from] = true // thousands may have had it, as a placeholder
 	}
 }
 
-func (c catalogue) named(name string) []string { return c.ids[strings.ToLower(name)] }
+func (c catalogue) named(name string) []string {
+	if name = strings.ToLower(name); c.left[name] {
+		c.ids[name] = slices.DeleteFunc(c.ids[name], func(id string) bool { return strings.ToLower(c.names[id]) != name })
+		delete(c.left, name)
+	}
+	return c.ids[name]
+}
 
 // find returns the ids that a text may mean.
 func (c catalogue) find(text string) []string {

@@ -14,9 +14,9 @@ func (r *reading) listPeople(rows []origin) (added []origin) {
 	for _, at := range rows {
 		id, column := r.text(at, ofID), at.column(ofID)
 		if first, twice := seen[id]; twice {
-			r.fail(at, column, "%.80q is also in %s", id, first.place(first.number, -1))
+			r.fail(at, column, "rosterTwice", "%.80q is also in %s", id, first.place(first.number, -1))
 		} else if at.cell(column) == "" {
-			r.fail(at, column, "the id is missing")
+			r.fail(at, column, "rosterNoId", "the id is missing")
 		} else if id != "" {
 			seen[id], added = at, append(added, at)
 		}
@@ -35,10 +35,10 @@ func (r *reading) listPeople(rows []origin) (added []origin) {
 // checkNewID looks for the marks of a spreadsheet that took the id for a number.
 func (r *reading) checkNewID(at origin, id string, inFile map[string]origin) {
 	if whole := r.withZeros[id]; whole != "" && inFile[whole].table == nil {
-		r.fail(at, at.column(ofID), "%s is probably %s, whose zeros a spreadsheet has dropped: %s", id, whole, retype)
+		r.fail(at, at.column(ofID), "rosterZeros", "%s is probably %s, whose zeros a spreadsheet has dropped: %s", id, whole, retype)
 	}
 	if len(id) > excelDigits+1 && len(strings.TrimRight(id, "0")) <= excelDigits && digitsOnly.MatchString(id) {
-		r.warn(at, at.column(ofID), "%s has only zeros after its 15th digit, as if a spreadsheet had rounded it", id)
+		r.warn(at, at.column(ofID), "rosterEndsInZeros", "%s has only zeros after its 15th digit, as if a spreadsheet had rounded it", id)
 	}
 }
 
@@ -66,7 +66,10 @@ func (r *reading) readPerson(at origin, change *flow.UserChange) {
 	change.Language = choose(r, at, ofLanguage, languages, "en or zh")
 	change.Disabled = r.disabled(at)
 	if leads := choose(r, at, ofLeads, yesOrNo, "yes or no"); leads != nil && *leads {
-		r.lead(at, change)
+		r.lead(at, ofLeads, change, change.ID)
+	}
+	if leader := r.leader(at, change.ID); leader != "" {
+		r.lead(at, ofLeader, change, leader)
 	}
 	for column, m := range at.meanings {
 		if m != ofProperty {
@@ -79,7 +82,7 @@ func (r *reading) readPerson(at origin, change *flow.UserChange) {
 		if change.Properties[at.heading.cells[column]] = text; text == "" {
 			change.Properties[at.heading.cells[column]] = nil
 		} else if scientific.MatchString(text) {
-			r.warn(at, column, "a spreadsheet has rounded this to %s; if it is no quantity, %s", text, retype)
+			r.warn(at, column, "rosterRounded", "a spreadsheet has rounded this to %s; if it is no quantity, %s", text, retype)
 		}
 	}
 }
@@ -108,7 +111,7 @@ func choose[T any](r *reading, at origin, m meaning, answers map[string]T, advic
 	}
 	answer, ok := answers[plain(text)]
 	if !ok {
-		r.fail(at, at.column(m), "it is not clear what %.40q means: write %s", text, advice)
+		r.fail(at, at.column(m), "rosterUnclear", "it is not clear what %.40q means: write %s", text, advice)
 	}
 	return &answer
 }
@@ -124,15 +127,30 @@ func (r *reading) labelsOf(at origin, m meaning, kind flow.MembershipKind) *[]st
 	return &ids
 }
 
-// lead makes someone the leader of their first department.
-func (r *reading) lead(at origin, person *flow.UserChange) {
+// leader reads a column such as 部门负责人, which some offices fill with yes or no, and others with a name.
+func (r *reading) leader(at origin, self string) string {
+	text := at.cell(at.column(ofLeader))
+	switch leads, answered := yesOrNo[plain(text)]; {
+	case text == "":
+	case !answered:
+		return *r.person(at, ofLeader)
+	case r.users.has(text):
+		r.fail(at, at.column(ofLeader), "rosterYesOrPerson", "%q could be a yes or no, or someone's id: write yes, no or a name", text)
+	case leads:
+		return self
+	}
+	return ""
+}
+
+// lead makes someone the leader of a person's first department.
+func (r *reading) lead(at origin, m meaning, person *flow.UserChange, leader string) {
 	if person.Departments == nil || len(*person.Departments) == 0 {
-		r.fail(at, at.column(ofLeads), "a leader needs a department")
+		r.fail(at, at.column(m), "rosterLeaderAlone", "a leader needs a department")
 		return
 	}
 	department := r.change(at, (*person.Departments)[0])
-	if other := department.Leader; other != nil && *other != "" && *other != person.ID {
-		r.fail(at, at.column(ofLeads), "a department has one leader, and the file makes %q that of %q", *other, department.ID)
+	if other := department.Leader; other != nil && *other != "" && *other != leader {
+		r.fail(at, at.column(m), "rosterTwoLeaders", "a department has one leader, and the file makes %q that of %q", *other, department.ID)
 	}
-	department.Leader = &person.ID
+	department.Leader = &leader
 }

@@ -1,7 +1,6 @@
 package roster
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,11 +46,11 @@ func (r *reading) read(tables []*table) {
 func (r *reading) entries(t *table) (entries []origin) {
 	top := origin{t, t.heading}
 	for _, twins := range t.twins {
-		r.fail(top, twins[1], "column %s has the same heading", letters(twins[0]))
+		r.fail(top, twins[1], "rosterSameHeading", "column %s has the same heading", letters(twins[0]))
 	}
 	for column, text := range t.heading.cells {
 		if t.meanings[column] == ofNothing && text != "" {
-			r.warn(top, column, "passwords are not imported")
+			r.warn(top, column, "rosterPassword", "passwords are not imported")
 		}
 	}
 	for _, next := range t.rows {
@@ -60,7 +59,7 @@ func (r *reading) entries(t *table) (entries []origin) {
 			continue
 		}
 		if t.isRemark(next) {
-			r.warn(at, 0, "%.60q is taken for a remark, and was left out", next.cells[0])
+			r.warn(at, 0, "rosterRemark", "%.60q is taken for a remark, and was left out", next.cells[0])
 			continue
 		}
 		for column, text := range next.cells {
@@ -76,9 +75,9 @@ func (r *reading) entries(t *table) (entries []origin) {
 // unheaded refuses a CSV row that runs past the headings, since a stray separator has then moved its cells.
 func (r *reading) unheaded(at origin, column int) {
 	if at.sheet == "" && column >= len(at.heading.cells) {
-		r.fail(at, column, "the row has more cells than there are headings: put a cell that holds a separator in quotation marks")
+		r.fail(at, column, "rosterLongRow", "the row has more cells than there are headings: put a cell that holds a separator in quotation marks")
 	} else {
-		r.warn(at, column, "the column has no heading, and was left out")
+		r.warn(at, column, "rosterNoHeading", "the column has no heading, and was left out")
 	}
 }
 
@@ -106,39 +105,6 @@ func (t *table) isRemark(r row) bool {
 	return sentence || total.MatchString(first) || footnote.MatchString(first)
 }
 
-func (r *reading) problem(at origin, column int, message string) flow.Problem {
-	return flow.Problem{File: r.file, Line: at.number, Message: at.place(at.number, column) + ": " + message}
-}
-
-func (r *reading) fail(at origin, column int, format string, args ...any) {
-	if len(r.problems) < mostProblems {
-		r.problems = append(r.problems, r.problem(at, column, fmt.Sprintf(format, args...)))
-	}
-}
-
-func (r *reading) warn(at origin, column int, format string, args ...any) {
-	if len(r.warnings) < mostProblems {
-		warning := r.problem(at, column, fmt.Sprintf(format, args...))
-		warning.Warning = true
-		r.warnings = append(r.warnings, warning)
-	}
-}
-
-// locate moves the directory's findings from their place in the request to their cell in the file.
-func (r *reading) locate(findings flow.Problems) flow.Problems {
-	for i, finding := range findings {
-		entry, field, _ := strings.Cut(finding.Element, ".")
-		at := r.origins[entry]
-		column := at.column(meaning(field))
-		if strings.HasPrefix(entry, "departments") && !at.departments { // it was made for a person's sake
-			column = at.column(ofDepartments, levels[0])
-		}
-		findings[i] = r.problem(at, column, finding.Message)
-		findings[i].Warning = finding.Warning
-	}
-	return findings
-}
-
 var formulaError = regexp.MustCompile(`^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)$`)
 
 const retype = "format the column as text, and enter it again from its source"
@@ -148,9 +114,9 @@ func (r *reading) text(at origin, m meaning) string {
 	column := at.column(m)
 	switch text := at.cell(column); {
 	case scientific.MatchString(text):
-		r.fail(at, column, "a spreadsheet has rounded this to %s, and its last digits are lost: %s", text, retype)
+		r.fail(at, column, "rosterRounded", "a spreadsheet has rounded this to %s, and its last digits are lost: %s", text, retype)
 	case formulaError.MatchString(text):
-		r.fail(at, column, "its formula has failed, with %s", text)
+		r.fail(at, column, "rosterFormula", "its formula has failed, with %s", text)
 	default:
 		return text
 	}
@@ -171,7 +137,7 @@ func (r *reading) one(at origin, m meaning, text string, ids []string) string {
 	case len(ids) == 0:
 		return text
 	case len(ids) > 1:
-		r.fail(at, at.column(m, levels[0]), "%.80q could be %q or %q: write the id", text, ids[0], ids[1])
+		r.fail(at, at.column(m, levels[0]), "rosterAmbiguous", "%.80q could be %q or %q: write the id", text, ids[0], ids[1])
 	}
 	return ids[0]
 }
@@ -183,7 +149,7 @@ func (r *reading) person(at origin, m meaning) *string {
 		return cleared(text)
 	}
 	if whole := r.withZeros[*text]; whole != "" && !r.users.has(*text) {
-		r.fail(at, at.column(m), "%s is probably %s, whose zeros a spreadsheet has dropped: %s", *text, whole, retype)
+		r.fail(at, at.column(m), "rosterZeros", "%s is probably %s, whose zeros a spreadsheet has dropped: %s", *text, whole, retype)
 	}
 	return new(r.one(at, m, *text, r.users.find(*text)))
 }

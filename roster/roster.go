@@ -5,10 +5,8 @@ package roster
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/assent-bpm/assent"
@@ -84,15 +82,6 @@ func Import(ctx context.Context, directory assent.Directory, name string, conten
 	return result, nil
 }
 
-func refuse(kind flow.Kind, problems flow.Problems) error {
-	slices.SortStableFunc(problems, func(a, b flow.Problem) int { return cmp.Compare(a.Line, b.Line) })
-	refusal := kind.Refuse("%s: %s", problems[0].File, problems[0].Message)
-	if refusal.Problems = problems; len(problems) > 1 {
-		refusal.Message += fmt.Sprintf(" (and %d more)", len(problems)-1)
-	}
-	return refusal
-}
-
 // tables finds the list in each sheet of a file.
 func (r *reading) tables(content []byte, encoding string) (tables []*table, err error) {
 	var sheets []sheet
@@ -100,7 +89,7 @@ func (r *reading) tables(content []byte, encoding string) (tables []*table, err 
 	case len(content) > MaxBytes:
 		return nil, flow.ErrLimit.Refuse("it is larger than %d MB", MaxBytes>>20)
 	case bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")):
-		return nil, flow.ErrInvalid.Refuse("it is an old .xls workbook, or has a password: save it as .xlsx, without one")
+		return nil, unreadable("rosterOldFormat", "it is an old .xls workbook, or has a password: save it as .xlsx, without one")
 	case bytes.HasPrefix(content, []byte("PK\x03\x04")):
 		sheets, err = readWorkbook(content)
 	default:
@@ -112,18 +101,18 @@ func (r *reading) tables(content []byte, encoding string) (tables []*table, err 
 	for _, s := range sheets {
 		switch t := findTable(s); {
 		case s.hidden:
-			r.warnings = append(r.warnings, flow.Problem{File: r.file, Warning: true, Message: fmt.Sprintf("sheet %q is hidden, and was left out", s.name)})
+			r.note(finding("rosterHiddenSheet", "sheet %q is hidden, and was left out", s.name))
 		case t != nil && t.identifies():
 			tables = append(tables, t)
 		case t != nil:
-			r.warnings = append(r.warnings, flow.Problem{File: r.file, Warning: true, Message: fmt.Sprintf("sheet %q has no column of ids, and was left out", s.name)})
+			r.note(finding("rosterSheetWithoutIds", "sheet %q has no column of ids, and was left out", s.name))
 		}
 	}
 	if !slices.ContainsFunc(tables, func(t *table) bool { return len(t.rows) > 0 }) {
 		if len(tables) > 0 {
-			return nil, flow.ErrInvalid.Refuse("it has headings, and no rows below them")
+			return nil, unreadable("rosterNoRows", "it has headings, and no rows below them")
 		}
-		return nil, flow.ErrInvalid.Refuse("none of the first %d rows has the heading of a column of ids: "+
+		return nil, unreadable("rosterNoIds", "none of the first %d rows has the heading of a column of ids: "+
 			"id, username, employee number, 账号 or 工号 for people, and department id or 部门名称 for departments", headingDepth)
 	}
 	return tables, nil

@@ -92,6 +92,21 @@ func TestAnImportBuildsOnWhatIsThere(t *testing.T) {
 {id:b,name:Ann Lee,departments:[2/华北]}`)
 }
 
+func TestAColumnOfLeadersHoldsAnswersOrNames(t *testing.T) {
+	engine := enginetest.Open(t)
+	for name, content := range map[string]string{
+		"answers": "工号,姓名,部门,部门负责人\na,李雷,销售部,否\nb,林涛,销售部,是\n",
+		"names":   "工号,姓名,部门,部门主管\na,李雷,销售部,林涛\nb,林涛,销售部,无\n",
+	} {
+		d := engine.Tenant(name).Directory
+		load(t, d, content)
+		holds(t, d, `
+{id:销售部,name:销售部,leader:b}
+{id:a,name:李雷,departments:[销售部]}
+{id:b,name:林涛,departments:[销售部]}`)
+	}
+}
+
 func workbook(t testing.TB, sheets map[string][][]any, touch func(*excelize.File) error) string {
 	t.Helper()
 	book := excelize.NewFile()
@@ -143,6 +158,8 @@ func TestAWrongFileSaysWhereAndChangesNothing(t *testing.T) {
 		"id,name\na,Ann\n1.79E+18,Bob":             "row 3, column A (id): a spreadsheet has rounded this to 1.79E+18",
 		"id,name\n7,Ann":                           "row 2, column A (id): 7 is probably 007",
 		"id,name\na,Ann\n\na,Bob":                  `row 4, column A (id): "a" is also in row 2`,
+		"id,dept,部门主管\na,X,b\nb,X,a":               "row 3, column C (部门主管): a department has one leader",
+		"id,dept,部门主管\n1,X,1":                      "could be a yes or no",
 		"id,name\n,Ann":                            "row 2, column A (id): the id is missing",
 		"id,name\na,Lee, Ann":                      "row 2, column C: the row has more cells",
 		"id,name\na,\"Ann\nb,Bob":                  "line 2 has a quotation mark",
@@ -167,12 +184,63 @@ func TestAWrongFileSaysWhereAndChangesNothing(t *testing.T) {
 	holds(t, d, "{id:007}")
 }
 
+func TestAProblemCanBeTranslated(t *testing.T) {
+	d := enginetest.Open(t).Directory
+	texts := string(enginetest.Must(os.ReadFile("../web/src/locales/problems.en.ts"))(t))
+	for content, want := range map[string]string{
+		"工号,姓名\na,李雷\na,林涛":  "rosterTwice A 工号 a",
+		"工号,邮箱\na,没有":        "badEmail B 邮箱 没有",
+		"工号,直属上级\na,林涛":      "unlistedUser B 直属上级 林涛",
+		"工号,部门,部门主管\na,X,林涛": "unlistedUser C 部门主管 林涛",
+		"工号,姓名\n":            "rosterNoRows",
+	} {
+		report, err := roster.Import(t.Context(), d, "staff", []byte(content), roster.Options{DryRun: true})
+		problems := report.Warnings
+		if refusal, ok := errors.AsType[*flow.Error](err); ok {
+			problems = refusal.Problems
+		}
+		if len(problems) != 1 {
+			t.Fatalf("%q: got %v and %v", content, problems, err)
+		}
+		p := problems[0]
+		got := strings.TrimSpace(strings.Join([]string{p.Code, p.Params["column"], p.Params["heading"], p.Params["first"]}, " "))
+		if got != want || !strings.Contains(texts, "  "+p.Code+":") {
+			t.Errorf("%q: got %s, want %s with a text", content, got, want)
+		}
+	}
+}
+
 func TestAWorkbookThatUnzipsTooLargeIsRefusedUnread(t *testing.T) {
 	var content bytes.Buffer
 	archive := zip.NewWriter(&content)
 	enginetest.Must(archive.CreateRaw(&zip.FileHeader{Name: "xl/workbook.xml", UncompressedSize64: roster.MaxUnzippedBytes + 1}))(t)
 	enginetest.Check(t, archive.Close())
 	enginetest.Refused(roster.Import(t.Context(), enginetest.Open(t).Directory, "staff", content.Bytes(), roster.Options{}))(t, flow.ErrLimit)
+}
+
+func TestAWorkbookOfTooManyRowsIsRefusedBeforeItsEnd(t *testing.T) {
+	var content bytes.Buffer
+	archive := zip.NewWriter(&content)
+	for name, text := range map[string]string{
+		"xl/workbook.xml":            `<workbook><sheets><sheet name="Staff" id="1"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="1" Target="staff.xml"/></Relationships>`,
+		"xl/staff.xml":               "<worksheet>" + strings.Repeat("<row><c><v>1</v></c></row>", flow.MaxSyncEntries+1) + "</damaged>",
+	} {
+		enginetest.Must(fmt.Fprint(enginetest.Must(archive.Create(name))(t), text))(t)
+	}
+	enginetest.Check(t, archive.Close())
+	enginetest.Refused(roster.Import(t.Context(), enginetest.Open(t).Directory, "staff", content.Bytes(), roster.Options{}))(t, flow.ErrLimit)
+}
+
+func TestANameThatOthersGaveUpMeansTheOneWhoKeptIt(t *testing.T) {
+	d := enginetest.Open(t).Directory
+	load(t, d, "id,name\na,New hire\nb,New hire\nc,New hire\n")
+	load(t, d, "id,name,manager\na,Ann,New hire\nb,NEW HIRE,\nc,Cy,Ann\n")
+	for id, want := range map[string]string{"a": "b", "c": "a"} {
+		if got := enginetest.Must(d.User(t.Context(), id))(t).ReportsTo; got != want {
+			t.Errorf("%s reports to %q, want %q", id, got, want)
+		}
+	}
 }
 
 func FuzzImport(f *testing.F) {

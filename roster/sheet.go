@@ -41,13 +41,20 @@ func (t *tally) add(s *sheet, number int, cells []string) error {
 		return nil
 	}
 	t.rows, t.cells = t.rows+1, t.cells+len(cells)
-	switch {
-	case len(cells) > MaxColumns:
+	if len(cells) > MaxColumns {
 		return flow.ErrLimit.Refuse("row %d has more than %d columns", number, MaxColumns)
-	case t.rows > flow.MaxSyncEntries || t.cells > MaxCells:
-		return flow.ErrLimit.Refuse("it has more than %d rows, or %d cells", flow.MaxSyncEntries, MaxCells)
+	}
+	if err := t.check(); err != nil {
+		return err
 	}
 	s.rows = append(s.rows, row{number, append([]string(nil), cells...)})
+	return nil
+}
+
+func (t *tally) check() error {
+	if t.rows > flow.MaxSyncEntries || t.cells > MaxCells {
+		return flow.ErrLimit.Refuse("it has more than %d rows, or %d cells", flow.MaxSyncEntries, MaxCells)
+	}
 	return nil
 }
 

@@ -36,6 +36,16 @@ func readWorkbook(content []byte) (sheets []sheet, err error) {
 	if err != nil {
 		return nil, err
 	}
+	// All are scanned first, so that a workbook with too many rows is refused before it is loaded.
+	facts := make([]sheetFacts, len(parts))
+	var scanned, count tally
+	for i, part := range parts {
+		if !part.hidden {
+			if facts[i], err = scanSheet(archive, part, &scanned); err != nil {
+				return nil, err
+			}
+		}
+	}
 	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{
 		UnzipSizeLimit: MaxUnzippedBytes, UnzipXMLSizeLimit: MaxUnzippedBytes, ShortDatePattern: "yyyy-mm-dd",
 	})
@@ -43,15 +53,10 @@ func readWorkbook(content []byte) (sheets []sheet, err error) {
 		return nil, err
 	}
 	defer book.Close() //nolint:errcheck // it was only read, and from memory
-	var count tally
-	for _, part := range parts {
+	for i, part := range parts {
 		s := sheet{name: part.name, hidden: part.hidden}
 		if !s.hidden {
-			facts, err := scanSheet(archive, part)
-			if err == nil {
-				err = readSheet(book, &s, facts, &count)
-			}
-			if err != nil {
+			if err := readSheet(book, &s, facts[i], &count); err != nil {
 				return nil, err
 			}
 		}

@@ -86,7 +86,7 @@ type storedNumber struct {
 // shownShortFrom is the least number that Excel shows as 1E+11 unless told otherwise.
 const shownShortFrom = 1e11
 
-func scanSheet(archive *zip.Reader, part sheetPart) (sheetFacts, error) {
+func scanSheet(archive *zip.Reader, part sheetPart, count *tally) (sheetFacts, error) {
 	facts := sheetFacts{merges: map[int][]merge{}, longNumbers: map[int][]storedNumber{}}
 	file, err := archive.Open(part.path)
 	if err != nil {
@@ -94,14 +94,14 @@ func scanSheet(archive *zip.Reader, part sheetPart) (sheetFacts, error) {
 	}
 	defer file.Close() //nolint:errcheck // it was only read
 	var row, column int
-	var numeric bool
+	var numeric, formula, counted bool
 	for decoder := xml.NewDecoder(file); err == nil; {
 		var token xml.Token
 		token, err = decoder.Token()
 		element, _ := token.(xml.StartElement)
 		switch element.Name.Local {
 		case "row":
-			if row, column = row+1, 0; attribute(element, "r") != "" {
+			if row, column, counted = row+1, 0, false; attribute(element, "r") != "" {
 				row, err = strconv.Atoi(attribute(element, "r"))
 			}
 		case "c":
@@ -109,9 +109,17 @@ func scanSheet(archive *zip.Reader, part sheetPart) (sheetFacts, error) {
 				column, _, err = excelize.CellNameToCoordinates(attribute(element, "r"))
 			}
 			numeric = attribute(element, "t") == "" || attribute(element, "t") == "n"
+			formula = false
 		case "v", "is", "f":
 			if facts.lastRow = max(facts.lastRow, row); column > MaxColumns {
 				return facts, flow.ErrLimit.Refuse("sheet %q, row %d has more than %d columns", part.name, row, MaxColumns)
+			}
+			// A formula may have been filled down far below the list, and show nothing there.
+			if formula = formula || element.Name.Local == "f"; !formula && !counted {
+				counted, count.rows = true, count.rows+1
+				if err := count.check(); err != nil {
+					return facts, err
+				}
 			}
 			if numeric && element.Name.Local == "v" && column > 0 {
 				var stored string

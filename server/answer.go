@@ -3,10 +3,13 @@ package server
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"mime"
 	"net/http"
 	"path"
 	"strconv"
+
+	"github.com/assent-bpm/assent/flow"
 )
 
 const (
@@ -21,6 +24,12 @@ type download struct {
 	content           []byte
 }
 
+// openFile is a download that is sent as it is read.
+type openFile struct {
+	flow.Attachment
+	content io.Reader
+}
+
 // answer sends what an operation returned.
 func (c *call) answer(status int, answer any, err error) {
 	if err != nil {
@@ -32,6 +41,8 @@ func (c *call) answer(status int, answer any, err error) {
 		c.w.WriteHeader(http.StatusNoContent)
 	case download:
 		answer.write(c.w)
+	case openFile:
+		answer.write(c)
 	case spreadsheet:
 		answer.write(c)
 	default:
@@ -47,17 +58,37 @@ func (c *call) answer(status int, answer any, err error) {
 }
 
 func (d download) write(w http.ResponseWriter) {
+	offerFile(w, d.name, d.contentType, len(d.content))
+	_, _ = w.Write(d.content) // a caller who has gone cannot be told
+}
+
+// write states the length first, which is how a caller can tell a file that broke off.
+func (f openFile) write(c *call) {
+	offerFile(c.w, f.Name, f.ContentType, f.Size)
+	if _, err := io.Copy(c.w, f.content); err != nil && c.ctx.Err() == nil {
+		c.logger.WarnContext(c.ctx, "a download was cut short", "attachment", f.ID, "error", err)
+	}
+}
+
+func offerFile(w http.ResponseWriter, name, claimedType string, size int) {
 	contentType := bytesType
-	if mediaType, parameters, err := mime.ParseMediaType(d.contentType); err == nil {
+	if mediaType, parameters, err := mime.ParseMediaType(claimedType); err == nil {
 		contentType = mime.FormatMediaType(mediaType, parameters)
 	}
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(d.name)}))
-	send(w, http.StatusOK, contentType, d.content)
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(name)}))
+	sendHeader(w, http.StatusOK, contentType, size)
+}
+
+func sendHeader(w http.ResponseWriter, status int, contentType string, size int) {
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Content-Length", strconv.Itoa(size))
+	w.WriteHeader(status)
 }
 
 func send(w http.ResponseWriter, status int, contentType string, content []byte) {
-	w.Header().Set("Content-Type", contentType)
-	w.Header().Set("Content-Length", strconv.Itoa(len(content)))
-	w.WriteHeader(status)
+	sendHeader(w, status, contentType, len(content))
 	_, _ = w.Write(content) //nolint:gosec // the headers above keep it from running; a caller who has gone cannot be told
 }
+
+// whole gives a list that is never paged the shape of every other.
+func whole[T any](items []T, err error) (flow.Page[T], error) { return flow.Page[T]{Items: items}, err }

@@ -69,6 +69,9 @@ func approvalSteps(t *testing.T) []step {
 		{send: "POST /instances/$raise/read", body: `{"by":"lee"}`, status: 204},
 		{send: "GET /copies?user=lee&unread=true", status: 200, want: `{"items":[]}`},
 		{send: "POST /instances", body: `{"process":"raise","by":"ann","variables":{"salary":6,"reason":"again"}}`, status: 201, want: `{"id":"$void"}`},
+		{send: "POST /instances/move", body: `{"to":"raise","instances":["$void"],"dryRun":true}`, status: 200, want: `{"items":[{"done":false}]}`},
+		{send: "POST /instances/move", body: `{"to":"order","instances":["$void"]}`, status: 200, want: `{"items":[{"refusal":{"code":"otherProcess"}}]}`},
+		{send: "POST /instances/move", body: `{"to":"raise"}`, status: 422, want: `{"field":"instances"}`},
 		{send: "POST /instances/$void/abandon", body: mia, status: 200, want: `{"outcome":"abandoned"}`},
 		{send: "GET /processes/raise/insight", status: 200, want: `{"time":{"ended":2,"open":0}}`},
 	}

@@ -44,6 +44,12 @@ func (c *call) readJSON(into any, options ...func(*json.Decoder)) error {
 	if !utf8.Valid(text) {
 		return malformed("the body is not UTF-8")
 	}
+	if err := checkDensity(text); err != nil {
+		return err
+	}
+	if err := c.awaitRoom(len(text)); err != nil {
+		return err
+	}
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))))
 	decoder.UseNumber()
 	for _, option := range options {

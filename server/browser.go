@@ -25,6 +25,7 @@ type signInSettings struct {
 	publicURL *url.URL
 	proxies   []netip.Prefix
 	identity  func(*http.Request) (Identity, error)
+	hostPage  string // where the host signs people in
 	oidc      *provider
 	demo      net.Addr // the listener's
 }
@@ -36,10 +37,17 @@ type Identity struct {
 }
 
 // WithIdentity lets a host say who sends each request that has no API key. Their rights come from the directory.
-// An error fails the request.
+// An error fails the request. Passwords of Assent's own then let nobody in.
 func WithIdentity(identify func(*http.Request) (Identity, error)) Option {
 	return func(s *server) { s.identity = identify }
 }
+
+// WithSignInPage goes with [WithIdentity]. The console sends someone who is not signed in to this address
+// of the host's, with the path to come back to in the parameter next.
+func WithSignInPage(address string) Option { return func(s *server) { s.hostPage = address } }
+
+// takesPasswords is false behind a host's sign-in, whose second factor or lock-out a password here would get round.
+func (s *server) takesPasswords() bool { return s.identity == nil }
 
 // WithPublicURL states the scheme and host by which browsers reach the server through a proxy. With https, cookies are Secure.
 func WithPublicURL(public *url.URL) Option {
@@ -103,8 +111,9 @@ func (s *server) source(r *http.Request) string {
 	return address.String()
 }
 
+// secure believes X-Forwarded-Proto from anyone, since a false one only makes its sender's own cookie stricter.
 func (s *server) secure(r *http.Request) bool {
-	return r.TLS != nil || s.publicURL != nil && s.publicURL.Scheme == "https"
+	return r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" || s.publicURL != nil && s.publicURL.Scheme == "https"
 }
 
 // cookieName has the strongest prefix that fits. With __Host-, a neighbouring domain cannot plant the cookie.

@@ -1,9 +1,6 @@
 package server
 
 import (
-	"errors"
-	"net/http"
-
 	"github.com/assent-bpm/assent/flow"
 )
 
@@ -42,8 +39,7 @@ func subscribers(r resource) {
 		})
 	view(r.at("GET /subscribers", "listSubscribers", "List all subscribers by name"),
 		func(c *call, _ none) (flow.Page[flow.Subscriber], error) {
-			all, err := c.Subscribers.List(c.ctx)
-			return flow.Page[flow.Subscriber]{Items: all}, err
+			return whole(c.Subscribers.List(c.ctx))
 		})
 	view(r.at("GET /subscribers/{name}", "getSubscriber", "Read a subscriber, without its secrets"),
 		func(c *call, p named) (flow.Subscriber, error) { return c.Subscribers.Get(c.ctx, p.Name) })
@@ -94,8 +90,7 @@ func deliveries(r resource) {
 		})
 	view(r.at("GET /deliveries/backlog", "getDeliveryBacklog", "Count what each subscriber has yet to apply"),
 		func(c *call, _ none) (flow.Page[flow.DeliveryBacklog], error) {
-			all, err := c.Deliveries.Backlog(c.ctx)
-			return flow.Page[flow.DeliveryBacklog]{Items: all}, err
+			return whole(c.Deliveries.Backlog(c.ctx))
 		})
 	handle(r.openTo(subscribersOnly).at("POST /receipts", "sendReceipt", "Say that an event was applied, or why not. The subscriber's token takes the place of a key"),
 		func(c *call, _ none, receipt flow.Receipt) (none, error) {
@@ -106,15 +101,4 @@ func deliveries(r resource) {
 			count, err := c.Deliveries.ReceiveAll(c.ctx, c.subscriber, body.Receipts)
 			return deliveryCount{count}, err
 		})
-}
-
-// identifySubscriber knows only subscribers' tokens, which no other operation does.
-func (s *server) identifySubscriber(r *http.Request) (who caller, err error) {
-	token, _ := bearerKey.secret(r)
-	if who.tenant, who.subscriber, err = s.engine.Subscribers.Verify(r.Context(), token); errors.Is(err, flow.ErrNotFound) {
-		refusal := newProblem(http.StatusUnauthorized, kindUnauthenticated, "send the subscriber's token, in the header Authorization: Bearer TOKEN")
-		refusal.challenges = []string{bearerKey.name + ` realm="assent"`}
-		return who, refusal
-	}
-	return who, err
 }

@@ -45,8 +45,9 @@ func callbackSteps(s *site) []step {
 		{send: "DELETE /subscribers/hr", status: 204},
 
 		{send: "PUT /users/nia", body: `{}`, status: 200},
-		{send: "PUT /users/nia/password", body: `{"password":"` + password + `"}`, status: 204},
-		signInAs("nia", password, 200),
+		{send: "GET /users-without-password", status: 200},
+		{send: "PUT /users/nia/password", body: givenPassword, status: 204},
+		firstSignIn("nia"),
 		{"GET /me/notices", "", browser, 200, `{"items":[{"id":"$notice","kind":"task","instance":"$trip","applicant":"ann"}]}`},
 		{"GET /me/notices/unread", "", browser, 200, `{"unread":1}`},
 		{"POST /me/notices/read", `{"notices":["$notice"]}`, browser, 204, ""},

@@ -110,8 +110,19 @@ func (s *server) sessionOf(r *http.Request) (_ flow.Session, found bool, _ error
 		return flow.Session{}, false, nil
 	}
 	session, err := s.engine.Accounts.Session(r.Context(), secret)
-	if errors.Is(err, flow.ErrNotFound) {
+	if errors.Is(err, flow.ErrNotFound) || session.Method == flow.ByPassword && !s.takesPasswords() {
 		return session, false, nil
 	}
 	return session, err == nil && (session.Method != flow.ByDemo || s.servesDemo(r)), err
+}
+
+// identifySubscriber knows only subscribers' tokens, which no other operation does.
+func (s *server) identifySubscriber(r *http.Request) (who caller, err error) {
+	token, _ := bearerKey.secret(r)
+	if who.tenant, who.subscriber, err = s.engine.Subscribers.Verify(r.Context(), token); errors.Is(err, flow.ErrNotFound) {
+		refusal := newProblem(http.StatusUnauthorized, kindUnauthenticated, "send the subscriber's token, in the header Authorization: Bearer TOKEN")
+		refusal.challenges = []string{bearerKey.name + ` realm="assent"`}
+		return who, refusal
+	}
+	return who, err
 }

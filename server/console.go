@@ -15,14 +15,16 @@ import (
 )
 
 // consolePages are the first segments of the paths that the console's router knows. Any other path stays a 404.
-var consolePages = []string{"start", "inbox", "requests", "tasks", "notices", "me", "manage", "admin"}
+var consolePages = []string{"start", "inbox", "requests", "tasks", "notices", "me", "manage", "admin", "design"}
 
 // assetTypes stands in for the system's table, which on Windows can call a script plain text.
-var assetTypes = map[string]string{".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}
+var assetTypes = map[string]string{
+	".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml", ".woff2": "font/woff2",
+}
 
 // consolePolicy ends in the sources of styles, to which each answer adds the nonce of those that Ant Design makes.
 const consolePolicy = "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' blob: data:; " +
-	"base-uri 'self'; form-action 'self'; frame-ancestors 'none'; style-src 'self'"
+	"font-src 'self'; base-uri 'self'; form-action 'self'; frame-ancestors 'none'; style-src 'self'"
 
 var consoleIndex = sync.OnceValue(func() string {
 	index, _ := web.Files.ReadFile("dist/index.html") // it is embedded

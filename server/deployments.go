@@ -39,12 +39,12 @@ func deployments(r resource) {
 		})
 	handle(r.at("POST /check", "check", "List every problem that deploying some files would meet"),
 		func(c *call, name modelName, files modelFiles) (checkReport, error) {
-			problems, err := c.Definitions.Check(files.sources(name)...)
+			problems, err := c.Definitions.Check(c.ctx, files.sources(name)...)
 			return checkReport{!problems.Fatal(), append(flow.Problems{}, problems...)}, err
 		})
 	handle(r.at("POST /convert", "convert", "Turn any readable model into BPMN with a diagram"),
 		func(_ *call, name modelName, file oneModel) (download, error) {
-			converted, err := assent.Convert(file.sources(name)[0])
+			converted, err := assent.Convert(file.source(name))
 			return download{"converted.bpmn", xmlType, converted}, err
 		})
 }

@@ -78,6 +78,15 @@ func TestAnExportKeepsTextAndDigits(t *testing.T) {
 	}
 }
 
+func TestAnExportOfTooMuchTextIsRefused(t *testing.T) {
+	s := orderSite(t)
+	for range 17 {
+		start := flow.Start{Process: "order", Variables: flow.Variables{"note": strings.Repeat("x", flow.MaxVariableBytes-1000)}}
+		enginetest.Must(s.engine.Instances.Start(t.Context(), start))(t)
+	}
+	s.run(step{send: "GET /instances/export", status: 422, want: `{"kind":"limit"}`})
+}
+
 // The file is compressed, so TestNothingLeaks cannot look into it.
 func TestAnExportHoldsOnlyWhatItsReaderMaySee(t *testing.T) {
 	s := newSecretSite(t)

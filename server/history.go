@@ -20,9 +20,9 @@ func history(r resource) {
 		r.at("GET /instances/{id}/attachments", "listInstanceAttachments", "List the files on an instance and its tasks"),
 		r.at("GET /tasks/{id}/attachments", "listTaskAttachments", "List the files on a task"))
 	view(r.at("GET /attachments/{id}", "downloadAttachment", "Download an attached file"),
-		func(c *call, p one[flow.AttachmentID]) (download, error) {
+		func(c *call, p one[flow.AttachmentID]) (openFile, error) {
 			file, content, err := c.History.Attachment(c.ctx, p.ID)
-			return download{file.Name, file.ContentType, content}, err
+			return openFile{file, content}, err
 		})
 }
 

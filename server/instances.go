@@ -50,6 +50,8 @@ func instances(closed resource) {
 		func(c *call, _ none, body cancellation) (flow.Result, error) {
 			return c.Instances.CancelByKey(c.ctx, body.Process, body.BusinessKey, body.Action)
 		})
+	handle(closed.at("POST /instances/move", "moveInstances", "Put live instances on another version of their process, or try it"),
+		func(c *call, _ none, move flow.Move) (flow.MoveReport, error) { return c.Instances.Move(c.ctx, move) })
 	view(r.at("DELETE /instances/{id}", "deleteInstance", "Erase an instance, with those that it called and all their history"),
 		func(c *call, p deletion) (none, error) { return none{}, c.Instances.Delete(c.ctx, p.ID, p.By) })
 

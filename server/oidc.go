@@ -116,12 +116,12 @@ func (s *server) inBrowser(step func(*call) (next string, err error)) http.Handl
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c := s.newCall(w, r)
 		c.Engine = s.engine.Tenant(s.oidc.Tenant)
+		w.Header().Set("Referrer-Policy", "no-referrer")
 		next, err := step(c)
 		if err != nil {
-			c.fail(err)
+			c.failInBrowser(err)
 			return
 		}
-		w.Header().Set("Referrer-Policy", "no-referrer")
 		w.Header().Set("Location", next)
 		w.WriteHeader(http.StatusSeeOther)
 	})
@@ -139,7 +139,8 @@ func (s *server) local(path string) string {
 func (c *call) beginOIDC() (string, error) {
 	at, err := c.server.oidc.discover(c.ctx)
 	if err != nil {
-		return "", err
+		c.logger.ErrorContext(c.ctx, "a sign-in with OIDC could not begin", "error", err)
+		return "", newProblem(http.StatusBadGateway, kindInternal, "the provider could not be reached; the server's log says why")
 	}
 	j := journey{rand.Text(), rand.Text(), oauth2.GenerateVerifier(), c.server.local(c.request.URL.Query().Get("next"))}
 	c.setCookie(oidcCookie, j.String(), journeyLifetime)

@@ -166,3 +166,23 @@ func TestOIDCComesBackOnlyToThisSite(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailureOfOIDCIsAPage(t *testing.T) {
+	isPage := func(answer *httptest.ResponseRecorder, status int, text string) {
+		t.Helper()
+		body := answer.Body.String()
+		if answer.Code != status || !strings.HasPrefix(answer.Header().Get("Content-Type"), "text/html") ||
+			!strings.Contains(body, text) || !strings.Contains(body, `<a href="/">`) {
+			t.Errorf("want a page with %d and %q, got %d %s", status, text, answer.Code, body)
+		}
+	}
+	p := newProvider(t, server.OIDC{})
+	p.claims = claims{"sub": "<b>"}
+	begun := p.begin("/")
+	isPage(p.get(p.callback(), begun), http.StatusForbidden, "does not list &#34;&lt;b&gt;&#34;")
+	isPage(p.get(p.callback()+"&error=access_denied", begun), http.StatusUnauthorized, "access_denied")
+
+	down := newProvider(t, server.OIDC{})
+	down.Close()
+	isPage(down.begin("/"), http.StatusBadGateway, "could not be reached")
+}

@@ -103,7 +103,7 @@ func describeAnswer[A any](schemas huma.Registry) (status int, _ *huma.Response)
 	switch any(new(A)).(type) {
 	case *none:
 		return http.StatusNoContent, &huma.Response{}
-	case *download, *spreadsheet:
+	case *download, *openFile, *spreadsheet:
 		return http.StatusOK, &huma.Response{Content: map[string]*huma.MediaType{"*/*": {Schema: binary()}}}
 	}
 	return http.StatusOK, &huma.Response{Content: map[string]*huma.MediaType{jsonType: {Schema: schemas.Schema(reflect.TypeFor[A](), true, "")}}}

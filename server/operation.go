@@ -93,12 +93,14 @@ func handle[P, B, A any](o operation, do func(c *call, params P, body B) (A, err
 		return &huma.StreamResponse{Body: func(routed huma.Context) {
 			c := callOf(ctx)
 			c.request, _ = humago.Unwrap(routed)
-			var body B
-			if err := c.prepare(o, params, &body); err != nil {
-				c.fail(err)
-				return
-			}
-			answer, err := do(c, *params, body)
+			answer, err := func() (nothing A, _ error) {
+				defer c.leaveRoom() // before the answer, which may be read slowly
+				var body B
+				if err := c.prepare(o, params, &body); err != nil {
+					return nothing, err
+				}
+				return do(c, *params, body)
+			}()
 			c.answer(status, answer, err)
 		}}, nil
 	})
@@ -109,7 +111,7 @@ func (c *call) prepare(o operation, params, body any) error {
 	if o.grantsAccess && c.demo {
 		return flow.ErrForbidden.Refuse("the demo's people and key may not make keys or passwords: use the admin key")
 	}
-	c.jsonLimit = o.jsonLimit
+	c.jsonLimit, c.takesTurns = o.jsonLimit, o.audience != anyone // a stranger must not be able to hold the room
 	if err := c.read(body); err != nil || c.person == nil {
 		return err
 	}

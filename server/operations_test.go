@@ -107,7 +107,7 @@ func TestEveryOperation(t *testing.T) {
 		{send: "GET /jobs/$job", status: 200, want: `{"retries":3}`},
 		{send: "POST /instances/$ship/terminate", status: 200, want: `{"outcome":"terminated"}`},
 	}
-	steps = slices.Concat(steps, approvalSteps(t), directorySteps(), signInSteps(s), callbackSteps(s))
+	steps = slices.Concat(steps, approvalSteps(t), directorySteps(), signInSteps(s), callbackSteps(s), designSteps(t))
 	s.run(steps...)
 
 	uncalled, routes := s.operations(), s.routes()

@@ -11,6 +11,9 @@ import (
 // maxSyncBytes has room for the most entries that one change may have.
 const maxSyncBytes = 64 << 20
 
+// zipRatio is about how much larger a workbook is once it is unzipped.
+const zipRatio = 10
+
 type labelName struct {
 	Name string `json:"name"`
 }
@@ -21,14 +24,15 @@ type importing struct {
 }
 
 // staffList is a file to import.
-type staffList flow.Upload
+type staffList flow.Resource
 
 func (l *staffList) read(c *call) error {
 	files, err := c.readFiles(roster.MaxBytes, 1)
-	if err == nil {
-		*l = staffList(files[0])
+	if err != nil {
+		return err
 	}
-	return err
+	*l = staffList(files[0])
+	return c.awaitRoom(len(l.Content) * zipRatio)
 }
 
 func organisation(r resource) {

@@ -40,3 +40,9 @@ func settle(field string, inBody *string, inPath string) error {
 	*inBody = inPath
 	return nil
 }
+
+// asking holds the parameters of a read whose answer depends on who asks.
+type asking[ID ~string] struct {
+	ID ID     `path:"id"`
+	By string `query:"by" doc:"The user who asks. By default whoever has signed in, or else the trusted host."`
+}

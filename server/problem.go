@@ -75,8 +75,17 @@ func (p *problemDetails) write(w http.ResponseWriter) {
 	send(w, p.Status, p.ContentType(""), append(text, '\n'))
 }
 
-// fail answers with an error. What is not a refusal is logged, and never shown.
+// fail answers with an error.
 func (c *call) fail(err error) {
+	problem := c.problemOf(err)
+	problem.write(c.w)
+	if problem.Status == http.StatusRequestEntityTooLarge || c.streams {
+		c.linger()
+	}
+}
+
+// problemOf is what the caller is told of an error. What is not a refusal is logged, and never shown.
+func (c *call) problemOf(err error) *problemDetails {
 	problem, known := errors.AsType[*problemDetails](err)
 	if refusal, ok := errors.AsType[*flow.Error](err); ok && statuses[refusal.Kind] != 0 {
 		problem, known = newProblem(statuses[refusal.Kind], refusal.Kind, "%s", refusal.Message), true
@@ -93,10 +102,7 @@ func (c *call) fail(err error) {
 			c.logger.ErrorContext(c.ctx, "a request failed", "method", c.request.Method, "path", c.request.URL.Path, "error", err)
 		}
 	}
-	problem.write(c.w)
-	if problem.Status == http.StatusRequestEntityTooLarge {
-		c.linger()
-	}
+	return problem
 }
 
 // parameterProblem gives huma's refusal of a parameter the shape of every other.

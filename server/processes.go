@@ -29,6 +29,3 @@ func processes(r resource) {
 			return c.Definitions.Insight(c.ctx, query)
 		})
 }
-
-// whole gives a list that is never paged the shape of every other.
-func whole[T any](items []T, err error) (flow.Page[T], error) { return flow.Page[T]{Items: items}, err }

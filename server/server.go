@@ -14,6 +14,8 @@ import (
 	"path"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/assent-bpm/assent"
 )
 
@@ -39,12 +41,13 @@ type server struct {
 	engine *assent.Engine
 	logger *slog.Logger
 	prefix string
+	room   *semaphore.Weighted // see [call.awaitRoom]
 	signInSettings
 }
 
 // New returns the handler of an engine. Callers prove themselves with the engine's [assent.Keys] or [assent.Accounts].
 func New(engine *assent.Engine, options ...Option) http.Handler {
-	s := &server{engine: engine, logger: slog.Default()}
+	s := &server{engine: engine, logger: slog.Default(), room: semaphore.NewWeighted(bodiesRoom)}
 	s.origins = http.NewCrossOriginProtection()
 	for _, option := range options {
 		option(s)
@@ -56,6 +59,7 @@ func New(engine *assent.Engine, options ...Option) http.Handler {
 		"Processes": processes, "Requests": requests, "Decisions": decisions,
 		"Jobs": jobs, "Calendars": calendars, "Users": users, "Organisation": organisation, "Sign-in": signIn, "Me": me, "Keys": keys,
 		"Subscribers": subscribers, "Deliveries": deliveries, "Notices": notices,
+		"Models": models, "Designs": designs, "Node types": nodeTypes,
 	} {
 		register(resource{api: api, tag: tag, audiences: audiences})
 	}

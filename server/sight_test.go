@@ -212,3 +212,22 @@ func TestABystanderIsRefusedAndAReceiverOnlyReads(t *testing.T) {
 		step{"POST /instances/$request/withdraw", "", signedInAs("", "ann"), 200, `{"tasks":[{"node":"applicant"}]}`},
 	)
 }
+
+func TestTheApplicantCannotReadTheSecretsOfAModel(t *testing.T) {
+	s := newSite(t)
+	ann := s.signedIn("ann")
+	const model = `{process: pay, webhook: "https://erp.example/ended?key=hush", steps: [{approve: lead, by: bob},
+		{run: book, http: {url: "https://erp.example/claims?key=hush", headers: {Authorization: Bearer hush}}}]}`
+	s.run(
+		step{send: "POST /deployments?name=pay.yaml", body: model, status: 201},
+		step{"POST /instances", `{"process":"pay"}`, ann, 201, `{"id":"$pay"}`},
+	)
+	for _, read := range []string{"/instances/$pay/bpmn", "/instances/$pay/request", "/instances/$pay", "/processes", "/processes/pay/form"} {
+		if _, _, body := s.do(step{send: "GET " + read, headers: ann}); strings.Contains(body, "hush") || !strings.Contains(body, `"pay"`) {
+			t.Errorf("%s gives %s", read, body)
+		}
+	}
+	const failing = `{process: book, steps: [{run: call, http: {url: "https://erp.example/?key=hush&for=${x}"}}]}`
+	enginetest.Must(s.engine.Definitions.Deploy(t.Context(), assent.Bytes("book.yaml", []byte(failing))))(t)
+	s.run(step{"POST /instances", `{"process":"book"}`, ann, 422, `{"detail":"serviceTask \"call\": the field requestUrl fails: the variable \"x\" is not set"}`})
+}

@@ -12,15 +12,25 @@ import (
 const deviceCookieLifetime = 400 * 24 * time.Hour
 
 type signInMethods struct {
-	OIDC  string   `json:"oidc,omitempty" doc:"Where to send the browser, with next set to the path to come back to."`
-	Setup bool     `json:"setup" doc:"There is no administrator yet."`
-	Demo  []person `json:"demo,omitempty" doc:"Those who can be picked without a password."`
+	OIDC  string      `json:"oidc,omitempty" doc:"Where to send the browser, with next set to the path to come back to."`
+	Setup bool        `json:"setup" doc:"There is no administrator yet."`
+	Demo  []person    `json:"demo,omitempty" doc:"Those who can be picked without a password."`
+	Host  *hostSignIn `json:"host,omitempty" doc:"The application that mounts this server signs people in, and no password is taken here."`
+}
+
+type hostSignIn struct {
+	Page string `json:"page,omitempty" doc:"Where to send the browser, with next set to the path to come back to."`
+}
+
+func noPasswords() error {
+	return flow.ErrForbidden.Refuse("people sign in to the application that this server is part of, and not here")
 }
 
 type credentials struct {
-	Tenant   string `json:"tenant,omitempty"`
-	User     string `json:"user"`
-	Password string `json:"password"`
+	Tenant      string `json:"tenant,omitempty"`
+	User        string `json:"user"`
+	Password    string `json:"password"`
+	NewPassword string `json:"newPassword,omitempty" doc:"Takes the place of the password. One that someone else set is refused without it, with the code needsOwnPassword."`
 }
 
 type demoChoice struct {
@@ -34,14 +44,22 @@ func signIn(r resource) {
 			if c.server.oidc != nil {
 				methods.OIDC = c.server.prefix + oidcRoot
 			}
-			if methods.Setup, err = c.Accounts.NeedsSetup(c.ctx); err == nil && c.server.servesDemo(c.request) {
+			if c.server.takesPasswords() {
+				methods.Setup, err = c.Accounts.NeedsSetup(c.ctx)
+			} else {
+				methods.Host = &hostSignIn{c.server.hostPage}
+			}
+			if err == nil && c.server.servesDemo(c.request) {
 				methods.Demo, err = c.demoPeople()
 			}
 			return methods, err
 		})
 	handle(r.at("POST /sign-in", "signIn", "Sign in with a password"),
 		func(c *call, _ none, body credentials) (account, error) {
-			session, err := c.Tenant(body.Tenant).Accounts.SignIn(c.ctx, c.credentials(body.User, body.Password))
+			if !c.server.takesPasswords() {
+				return account{}, noPasswords()
+			}
+			session, err := c.signIn(body)
 			if errors.Is(err, flow.ErrForbidden) {
 				c.logger.InfoContext(c.ctx, "a sign-in failed", "from", c.server.source(c.request)) // what was typed may be a password
 				return account{}, newProblem(http.StatusUnauthorized, kindUnauthenticated, "%v", err)
@@ -57,6 +75,9 @@ func signIn(r resource) {
 		})
 	handle(r.at("POST /setup", "setUp", "Make the first administrator, and sign in as them").creating(),
 		func(c *call, _ none, setup flow.Setup) (account, error) {
+			if !c.server.takesPasswords() {
+				return account{}, noPasswords()
+			}
 			return c.begin(c.Accounts.SetUp(c.ctx, setup))
 		})
 	view(r.at("POST /sign-out", "signOut", "End this browser's session"),
@@ -67,6 +88,14 @@ func signIn(r resource) {
 			}
 			return none{}, err
 		})
+}
+
+func (c *call) signIn(body credentials) (flow.Session, error) {
+	accounts, current := c.Tenant(body.Tenant).Accounts, c.credentials(body.User, body.Password)
+	if body.NewPassword == "" {
+		return accounts.SignIn(c.ctx, current)
+	}
+	return accounts.ChangePassword(c.ctx, current, body.NewPassword)
 }
 
 func (c *call) credentials(user, password string) flow.Credentials {

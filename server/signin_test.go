@@ -39,11 +39,18 @@ func signInAs(user, password string, status int) step {
 	return step{"POST /sign-in", fmt.Sprintf(`{"user":%q,"password":%q}`, user, password), stranger, status, ""}
 }
 
+const givenPassword = `{"password":"the one that was given"}`
+
+// firstSignIn chooses [password] in place of [givenPassword].
+func firstSignIn(user string) step {
+	return step{"POST /sign-in", fmt.Sprintf(`{"user":%q,"password":"the one that was given","newPassword":%q}`, user, password), stranger, 200, ""}
+}
+
 // signedIn adds a user, and returns the headers of their browser.
 func (s *site) signedIn(id string, rights ...flow.Right) headers {
 	s.t.Helper()
 	enginetest.Check(s.t, s.engine.Directory.PutUsers(s.t.Context(), flow.User{ID: id, Rights: rights}))
-	s.run(step{send: "PUT /users/" + id + "/password", body: `{"password":"` + password + `"}`, status: 204}, signInAs(id, password, 200))
+	s.run(step{send: "PUT /users/" + id + "/password", body: givenPassword, status: 204}, firstSignIn(id))
 	return browser.with("Cookie", s.fill(browser["Cookie"]))
 }
 
@@ -67,8 +74,12 @@ func signInSteps(s *site) []step {
 		{"PUT /users/root/password", `{"password":"another long password"}`, browser, 403, ""},
 		{"PUT /me/password", `{"current":"wrong","password":"another long password"}`, browser, 403, ""},
 		{"PUT /me/password", `{"current":"` + password + `","password":"another long password"}`, browser, 200, ""},
-		{"PUT /users/张三/password", `{"password":"` + password + `"}`, browser, 204, ""},
+		{"PUT /users/张三/password", givenPassword, browser, 204, ""},
 		{"POST /sign-out", "", browser, 204, ""},
+		{"POST /sign-in", `{"user":"张三","password":"the one that was given"}`, stranger, 409, `{"code":"needsOwnPassword"}`},
+		{"POST /sign-in", `{"user":"张三","password":"a guess","newPassword":"` + password + `"}`, stranger, 401, ""},
+		{"GET /me", "", browser, 401, ""},
+		firstSignIn("张三"),
 		signInAs("张三", password, 200),
 		{send: "DELETE /users/张三/sessions", status: 204},
 		{"GET /me", "", browser, 401, ""},
@@ -79,7 +90,9 @@ func signInSteps(s *site) []step {
 var (
 	forAnyone    = strings.Fields("getSignInMethods signIn signInToDemo setUp signOut")
 	forDesigners = strings.Fields(`deploy listDeployments getDeployment downloadResource check convert listDefinitions getDefinition
-		downloadDefinition disableDefinition enableDefinition listCalendars getCalendar listRoles listGroups listPosts`)
+		downloadDefinition disableDefinition enableDefinition listCalendars getCalendar listRoles listGroups listPosts
+		listModels createModel importModel editDefinition getModel saveModel deleteModel publishModel exportModel
+		checkDesign tryDesign evaluateDesign traceHidden drawDesign listNodeTypes putNodeType deleteNodeType`)
 )
 
 func TestEachOperationAdmitsOnlyItsAudience(t *testing.T) {
@@ -142,7 +155,7 @@ func TestASessionIsOfOneTenant(t *testing.T) {
 	s := orderSite(t)
 	acme := s.engine.Tenant("acme")
 	enginetest.Check(t, acme.Directory.PutUsers(t.Context(), flow.User{ID: "ada", Rights: []flow.Right{flow.Administrator}}))
-	enginetest.Check(t, acme.Accounts.SetPassword(t.Context(), "ada", password))
+	enginetest.OwnPassword(t, acme, "ada", password)
 	s.run(
 		signInAs("ada", password, 401),
 		step{"POST /sign-in", `{"tenant":"acme","user":"ada","password":"` + password + `"}`, stranger, 200, `{"tenant":"acme"}`},
@@ -185,7 +198,7 @@ func withAnn(t *testing.T, options ...assent.Option) *assent.Engine {
 	t.Helper()
 	engine := enginetest.Open(t, options...)
 	enginetest.Check(t, engine.Directory.PutUsers(t.Context(), flow.User{ID: "ann"}))
-	enginetest.Check(t, engine.Accounts.SetPassword(t.Context(), "ann", password))
+	enginetest.OwnPassword(t, engine, "ann", password)
 	return engine
 }
 
@@ -206,6 +219,13 @@ func TestCookiesAreSecureWhereverTheyCanBe(t *testing.T) {
 		if !strings.HasPrefix(cookie, c.name) || !strings.HasSuffix(cookie, c.ending) || me.Code != http.StatusOK {
 			t.Errorf("%s: the cookie is %s, and gets %d", c.root, cookie, me.Code)
 		}
+	}
+}
+
+func TestCookiesAreSecureBehindAProxyThatNobodyDeclared(t *testing.T) {
+	answer := newOffline(withAnn(t)).send("POST", "/api/v1/sign-in", "192.0.2.1:1", signInAs("ann", password, 0).body, headers{"X-Forwarded-Proto": "https"})
+	if cookie := answer.Header().Get("Set-Cookie"); !strings.Contains(cookie, "; Secure") {
+		t.Errorf("the cookie is %s", cookie)
 	}
 }
 
@@ -289,5 +309,20 @@ func TestAHostSaysWhoIsSignedIn(t *testing.T) {
 		step{"GET /me", "", as("gone"), 403, ""},
 		step{"GET /me", "", as("broken"), 500, ""},
 		step{"GET /me", "", stranger, 401, ""},
+	)
+}
+
+func TestNoPasswordLeadsPastAHostsSignIn(t *testing.T) {
+	nobody := server.WithIdentity(func(*http.Request) (server.Identity, error) { return server.Identity{}, nil })
+	s := newSite(t, nobody, server.WithSignInPage("/login"))
+	enginetest.Check(t, s.engine.Directory.PutUsers(t.Context(), flow.User{ID: "ann"}))
+	enginetest.OwnPassword(t, s.engine, "ann", password)
+	s.known["assent_session"] = enginetest.Must(s.engine.Accounts.SignIn(t.Context(), flow.Credentials{User: "ann", Password: password}))(t).Secret
+	code := enginetest.Must(s.engine.Accounts.SetupCode(t.Context()))(t)
+	s.run(
+		step{"GET /me", "", browser, 401, ""},
+		step{"GET /sign-in", "", stranger, 200, `{"setup":false,"host":{"page":"/login"}}`},
+		step{"POST /sign-in", `{"user":"ann","password":"` + password + `"}`, stranger, 403, ""},
+		step{"POST /setup", `{"code":"` + code + `","user":"ann","password":"` + password + `"}`, stranger, 403, ""},
 	)
 }

@@ -78,7 +78,11 @@ func users(r resource) {
 	view(r.at("DELETE /users/{id}", "deleteUser", "Remove a user who was added by mistake"),
 		func(c *call, p oneUser) (none, error) { return none{}, c.Directory.DeleteUser(c.ctx, p.ID) })
 
-	handle(r.at("PUT /users/{id}/password", "setPassword", "Set someone's password, which ends their sessions").lasting(),
+	view(r.at("GET /users-without-password", "listUsersWithoutPassword", "List the active users who have no password yet"),
+		func(c *call, paging flow.Paging) (flow.Page[flow.User], error) {
+			return c.Accounts.WithoutPassword(c.ctx, paging)
+		})
+	handle(r.at("PUT /users/{id}/password", "setPassword", "Give someone a password with which to choose their own, and end their sessions").lasting(),
 		func(c *call, p oneUser, body newPassword) (none, error) {
 			if c.person != nil && c.person.Method == flow.ByPassword && c.person.User.ID == p.ID {
 				return none{}, flow.ErrForbidden.Refuse("change your own password at /me/password, which asks for the current one")

@@ -26,8 +26,9 @@ type workerJob struct {
 	LockExpirationTime  time.Time         `json:"lockExpirationTime,omitzero"`
 	Variables           []workerVariable  `json:"variables,omitzero"`
 
-	// Flowable has neither. They are what a Java delegate would read, which a worker stands in for.
+	// Flowable has none of these. They are what a Java delegate would read, which a worker stands in for.
 	BusinessKey string         `json:"businessKey,omitempty"`
+	NodeType    string         `json:"nodeType,omitempty"`
 	Fields      flow.Variables `json:"fields,omitempty"`
 }
 
@@ -41,7 +42,7 @@ func listedJob(job flow.Job, tenant string) workerJob {
 func acquiredJob(work flow.Work) workerJob {
 	job := listedJob(work.Job, work.Tenant)
 	job.ProcessDefinitionID, job.ExecutionID, job.ElementName = work.Definition, work.Execution, work.Name
-	job.BusinessKey, job.Fields, job.Variables = work.BusinessKey, work.Settings, []workerVariable{}
+	job.BusinessKey, job.NodeType, job.Fields, job.Variables = work.BusinessKey, work.Type, work.Settings, []workerVariable{}
 	for _, name := range slices.Sorted(maps.Keys(work.Variables)) {
 		job.Variables = append(job.Variables, workerVariable{name, javaType(work.Variables[name]), work.Variables[name]})
 	}

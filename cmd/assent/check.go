@@ -1,9 +1,13 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
+	"slices"
+	"strings"
 
 	"github.com/assent-bpm/assent"
 	"github.com/assent-bpm/assent/flow"
@@ -12,35 +16,63 @@ import (
 
 type checkCommand struct {
 	hostFlags
-	Files []string `arg:"" name:"file" help:"BPMN files. Each is checked by itself."`
+	DB    string   `env:"-" placeholder:"FILE|URL" help:"A server's database, to warn of the people, roles and departments that its directory lacks."`
+	Files []string `arg:"" name:"file" help:"Models, in any format. Each is checked by itself."`
 }
 
 func (checkCommand) Help() string {
-	return "Each problem is printed as FILE:LINE: MESSAGE. The exit status is 0 if every file can be deployed, " +
-		"with or without warnings, 1 if one cannot, and 2 if one is unreadable. No database is needed."
+	return "Each problem is printed as FILE:LINE: MESSAGE, and under a warning the path that leads to its step. The exit status is 0 if every file can be deployed, " +
+		"with or without warnings, 1 if one cannot, and 2 if one is unreadable. " +
+		"A file that calls functions, which only a Go host can register, ends with their names and not with ok. No database is needed."
 }
 
-func (c checkCommand) Run() error {
+func (c checkCommand) Run(ctx context.Context) error {
 	if _, err := hosts.Parse(c.AllowHost...); err != nil { // or it would be blamed on every file
 		return err
 	}
+	allowed := assent.WithHTTPHosts(c.AllowHost...)
+	check := func(file assent.Source) (flow.Problems, error) { return assent.Check([]assent.Source{file}, allowed) }
+	if c.DB != "" {
+		engine, err := engineFlags{DB: c.DB, LogLevel: slog.LevelWarn}.openExisting(ctx, allowed)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = engine.Close() }() // nothing was written
+		check = func(file assent.Source) (flow.Problems, error) { return engine.Definitions.Check(ctx, file) }
+	}
 	var worst exitStatus
 	for _, path := range c.Files {
-		problems, err := assent.Check([]assent.Source{assent.File(path)}, assent.WithHTTPHosts(c.AllowHost...))
+		problems, err := check(assent.File(path))
 		switch {
 		case err != nil:
 			problems, worst = problemsOf(err), exitUnreadable
 		case problems.Fatal():
 			worst = max(worst, exitFailed)
 		}
-		if len(problems) > 0 {
-			fmt.Println(inFile(path, problems))
+		for _, problem := range inFile(path, problems) {
+			if fmt.Println(problem); problem.Warning && len(problem.Path) > 0 {
+				fmt.Println("  by way of", strings.Join(problem.Path, " > "))
+			}
 		}
 		if !problems.Fatal() {
-			fmt.Println(path + ": ok")
+			fmt.Println(path + ": " + verdict(problems))
 		}
 	}
 	return worst
+}
+
+// verdict is the last word on a file that can be deployed. Only a Go host has functions, so this binary could not run all of them.
+func verdict(problems flow.Problems) string {
+	var functions []string
+	for _, problem := range problems {
+		if problem.Code == "unknownFunction" {
+			functions = append(functions, problem.Params["name"])
+		}
+	}
+	if slices.Sort(functions); len(functions) > 0 {
+		return "can be deployed, but assent serve cannot run it: it needs a Go host that registers " + strings.Join(slices.Compact(functions), ", ")
+	}
+	return "ok"
 }
 
 // problemsOf says why a file is unreadable.

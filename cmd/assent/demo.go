@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 
 	"github.com/assent-bpm/assent"
@@ -29,6 +30,7 @@ Paste this into another terminal:
 `
 
 func (c serveCommand) loadDemo(ctx context.Context, settings []assent.Option) error {
+	c.LogLevel = max(c.LogLevel, slog.LevelError) // the failures that it acts out are no news
 	return demo.Load(ctx, func(ctx context.Context, options ...assent.Option) (*assent.Engine, error) {
 		return c.open(ctx, slices.Concat(settings, options)...)
 	})

@@ -32,6 +32,16 @@ func (f engineFlags) open(ctx context.Context, options ...assent.Option) (*assen
 	return assent.Open(ctx, database, append(options, assent.WithLogger(f.logger()))...)
 }
 
+// openExisting is open for a command that only looks, and would be misled by new and empty tables.
+func (f engineFlags) openExisting(ctx context.Context, options ...assent.Option) (*assent.Engine, error) {
+	if path, isFile := dburl.File(f.DB); isFile {
+		if _, err := os.Stat(path); err != nil {
+			return nil, err
+		}
+	}
+	return f.open(ctx, append(options, assent.WithoutBackground(), assent.WithoutMigration())...)
+}
+
 type hostFlags struct {
 	AllowHost []string `placeholder:"HOST" help:"A host that HTTP tasks and models' webhooks may call: hr.example.com, 10.0.0.7:8443 or *.example.com. Repeat it, or use commas. The default is none."`
 }

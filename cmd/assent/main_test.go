@@ -40,6 +40,9 @@ func TestCommands(t *testing.T) {
 	large := writeText(t, "large.bpmn", strings.Repeat(" ", flow.MaxModelBytes+1))
 	wrong := writeText(t, "wrong.scenario.yaml", "name: wrong\nsteps:\n  - expect: {ended: true}\n")
 	db := filepath.Join(t.TempDir(), "assent.db")
+	vacant := writeText(t, "p.yaml", "{process: p, steps: [{approve: lead, by: ann}, {approve: pay, by: {role: finance}}]}")
+	calling := writeText(t, "c.yaml", "{process: p, steps: [{approve: a, by: {expression: 'hr.boss(x)'}}, {approve: b, by: {expression: 'hr.boss(y)'}}]}")
+	listed := writeText(t, "listed.db", "")
 	for _, c := range []struct {
 		args   []string
 		status int
@@ -50,11 +53,20 @@ func TestCommands(t *testing.T) {
 		{[]string{"serv"}, 2, `did you mean "serve"`},
 		{[]string{"check", leaveFile, leaveFile}, 0, leaveFile + ": ok"},
 		{[]string{"check", warned}, 0, warned + ":9: warning:"},
+		{[]string{"check", calling}, 0, "assent serve cannot run it: it needs a Go host that registers hr.boss\n"},
 		{[]string{"check", dangling, leaveFile}, 1, dangling + `:19: `},
 		{[]string{"check", broken, dangling}, 2, dangling + `:19: `},
 		{[]string{"check", broken}, 2, broken + ":22: "},
 		{[]string{"check", large}, 2, "10 MB"},
 		{[]string{"check", "absent.bpmn"}, 2, "absent.bpmn: "},
+		{[]string{"check", "--db", db, leaveFile}, 1, db},
+		{[]string{"verify", "--db", listed}, 1, "no tables"},
+		{[]string{"migrate", "--db", listed}, 0, "up to date"},
+		{[]string{"check", "--db", listed, vacant}, 0, `nobody holds the role "finance"` + "\n  by way of lead\n"},
+		{[]string{"views", "--db", listed}, 0, "up to date"},
+		{[]string{"views", "--db", listed, "--drop"}, 0, "gone"},
+		{[]string{"views", "--db", db}, 1, db},
+		{[]string{"views", "--db", "postgres://", "--print"}, 0, "create view ACT_RU_TASK"},
 		{[]string{"convert", dangling}, 0, `targetRef="nowhere"`},
 		{[]string{"convert", broken}, 2, broken + ":22: "},
 		{[]string{"test", "../../examples"}, 0, " passed, 0 failed"},
@@ -72,5 +84,24 @@ func TestCommands(t *testing.T) {
 	}
 	if _, err := os.Stat(db); err == nil {
 		t.Error("a test, or a server that was refused, made the database")
+	}
+}
+
+func TestConvertKeepsTheReportOutOfTheModel(t *testing.T) {
+	for says, model := range map[string]string{
+		`node "lead": as in jeeflow, its assignee "boss"`: `{"name": "p", "nodes": [{"id": "s", "type": "snaker:start"}, {"id": "e", "type": "snaker:end"},
+			{"id": "lead", "type": "snaker:task", "properties": {"assignee": "boss"}}],
+			"edges": [{"sourceNodeId": "s", "targetNodeId": "lead"}, {"sourceNodeId": "lead", "targetNodeId": "e"}]}`,
+		`node "lead": it has no approveType`: `{"key": "p", "simpleModel": {"id": "StartUserNode", "type": 10, "childNode":
+			{"id": "lead", "type": 11, "candidateStrategy": 36, "childNode": {"id": "EndEvent", "type": 1}}}}`,
+	} {
+		file := writeText(t, "p.json", model)
+		got := binarytest.Run(t, "convert", file)
+		if got.Status != 0 || !strings.Contains(got.Stderr, file+":2: warning: "+says) || strings.Contains(got.Stdout, "warning") {
+			t.Errorf("got %+v, want %q on standard error alone", got, says)
+		}
+		if checked := binarytest.Run(t, "check", writeText(t, "p.bpmn", got.Stdout)); checked.Status != 0 {
+			t.Errorf("what it printed cannot be deployed: %+v", checked)
+		}
 	}
 }

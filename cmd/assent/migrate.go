@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/assent-bpm/assent"
-	"github.com/assent-bpm/assent/internal/dburl"
 )
 
 type migrateCommand struct {
@@ -20,14 +19,7 @@ func (migrateCommand) Help() string {
 
 func (c migrateCommand) Run(ctx context.Context) error {
 	if c.Print {
-		database, err := dburl.Parse(c.DB)
-		if err != nil {
-			return err
-		}
-		for _, statement := range assent.Migrations(database, int(c.From)) {
-			fmt.Print(statement, ";\n\n")
-		}
-		return nil
+		return printSQL(c.DB, func(database assent.Database) ([]string, error) { return assent.Migrations(database, int(c.From)) })
 	}
 	engine, err := c.open(ctx, assent.WithoutBackground())
 	if err != nil {

@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
-	"github.com/assent-bpm/assent"
 	"github.com/assent-bpm/assent/flow"
-	"github.com/assent-bpm/assent/internal/dburl"
 )
 
 type verifyCommand struct {
@@ -22,12 +19,7 @@ func (verifyCommand) Help() string {
 }
 
 func (c verifyCommand) Run(ctx context.Context) (err error) {
-	if path, isFile := dburl.File(c.DB); isFile {
-		if _, err := os.Stat(path); err != nil { // opening would make an empty one, and find it sound
-			return err
-		}
-	}
-	engine, err := c.open(ctx, assent.WithoutBackground())
+	engine, err := c.openExisting(ctx)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,10 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"testing"
+
+	"github.com/assent-bpm/assent"
+	"github.com/assent-bpm/assent/flow"
 )
 
 var staff = []string{"bob", "cat", "dan", "eve", "fay", "gus", "hal"}
@@ -178,4 +182,18 @@ func (b *block) route(values map[string]int) (leaves []*block) {
 		}
 	}
 	return leaves
+}
+
+func TestSoundModelsRaiseNoAlarm(t *testing.T) {
+	for seed := range uint64(200) {
+		_, _, file := design(rand.New(rand.NewPCG(seed, 0)))
+		problems, err := assent.Check([]assent.Source{assent.Bytes("p.bpmn", file)})
+		// The thresholds of a choice are drawn in any order, so an arm may indeed never be taken.
+		problems = slices.DeleteFunc(problems, func(p flow.Problem) bool {
+			return slices.Contains([]string{"neverTaken", "outsideWorker", "needsTooMany"}, p.Code)
+		})
+		if err != nil || len(problems) > 0 {
+			t.Fatalf("seed %d: %v\n%s\non the model\n%s", seed, err, problems, file)
+		}
+	}
 }

@@ -35,6 +35,8 @@ type walk struct {
 	now    snapshot
 	jumped bool
 	story  string
+
+	between func() // if set, after each action
 }
 
 // snapshot is all that a refused action must leave alone.
@@ -264,6 +266,9 @@ func (w *walk) try(a action, seen map[string]int) bool {
 	if slices.Contains([]flow.ActionName{flow.ActReject, flow.ActTakeBack}, a.name) && offered != (err == nil) ||
 		slices.Contains([]flow.ActionName{flow.ActApprove, flow.ActReturn, flow.ActDelegate, flow.ActAddSigner}, a.name) && !offered && err == nil {
 		w.t.Fatalf("%s: offered is %v, and the answer was %v", a.name, offered, err)
+	}
+	if w.between != nil {
+		w.between()
 	}
 	w.checkLive()
 	return true

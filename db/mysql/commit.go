@@ -30,26 +30,13 @@ func (db database) Commit(ctx context.Context, statements []dialect.Statement) e
 func packets(statements []dialect.Statement) (joined []dialect.Statement) {
 	texts, args, size := []string{"begin"}, []any(nil), 0
 	for _, s := range statements {
-		texts, args, size = append(texts, s.SQL), append(args, s.Args...), size+sizeOf(s)
+		texts, args, size = append(texts, s.SQL), append(args, s.Args...), size+dialect.Size(s)
 		if s.Guard || size >= packetBytes {
 			joined = append(joined, dialect.Statement{SQL: strings.Join(texts, ";"), Args: args, Guard: s.Guard})
 			texts, args, size = nil, nil, 0
 		}
 	}
 	return append(joined, dialect.Statement{SQL: strings.Join(append(texts, "commit"), ";"), Args: args})
-}
-
-func sizeOf(s dialect.Statement) int {
-	size := len(s.SQL)
-	for _, arg := range s.Args {
-		switch arg := arg.(type) {
-		case string:
-			size += len(arg)
-		case []byte:
-			size += len(arg)
-		}
-	}
-	return size
 }
 
 // rollBack makes sure that no open transaction returns to the pool, where the next begin would commit it.

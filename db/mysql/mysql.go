@@ -37,6 +37,7 @@ var syntax = dialect.Syntax{
 		"cross join", "straight_join", // the store writes its tables in the order in which to read them
 	},
 	UseIndex: "force index (%s)",
+	Views:    viewSyntax,
 	OnConflict: func(key, columns []string) string {
 		if len(columns) == 0 {
 			columns = key[:1]
@@ -130,7 +131,7 @@ func (database) Classify(err error) error {
 		return dialect.As(dialect.ErrConflict, err)
 	case 1020, 1205, 1213: // MariaDB's snapshot check; a lock wait that timed out; a deadlock
 		return dialect.As(dialect.ErrDeadlock, err)
-	case 1060, 1061:
+	case 1060, 1061, 1091:
 		return dialect.As(dialect.ErrExists, err)
 	}
 	return err

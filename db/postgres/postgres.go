@@ -35,6 +35,7 @@ var syntax = dialect.Syntax{
 	Numbered:       true,
 	PartialIndexes: true,
 	RangesOfRows:   true,
+	Views:          viewSyntax,
 	OnConflict:     dialect.OnConflict,
 }
 
@@ -61,29 +62,12 @@ func (s Source) Open(ctx context.Context) (dialect.Database, error) {
 	if err := pool.PingContext(ctx); err != nil {
 		return nil, errors.Join(err, pool.Close())
 	}
-	return database{pool}, nil
+	return database{pool, newCommitter(pool)}, nil
 }
 
-type database struct{ *sql.DB }
-
-// Commit sends the statements as one pipeline, which the server runs as one transaction.
-// No answer is awaited in between, so a guard that matches nothing has to raise an error itself.
-func (db database) Commit(ctx context.Context, statements []dialect.Statement) error {
-	var batch pgx.Batch
-	for _, s := range statements {
-		if s.Guard {
-			s.SQL = "with guard as (" + s.SQL + " returning 1) select 1 / count(*) as stale_revision from guard"
-		}
-		batch.Queue(s.SQL, s.Args...)
-	}
-	conn, err := db.Conn(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close() //nolint:errcheck // it only returns to the pool
-	return conn.Raw(func(raw any) error {
-		return raw.(*stdlib.Conn).Conn().SendBatch(ctx, &batch).Close()
-	})
+type database struct {
+	*sql.DB
+	*committer
 }
 
 func (db database) Transact(ctx context.Context, f func(flow.Executor) error) error {

@@ -41,6 +41,7 @@ var syntax = dialect.Syntax{
 	PartialIndexes: true,
 	RangesOfRows:   true,
 	UseIndex:       "indexed by %s",
+	Views:          viewSyntax,
 	OnConflict:     dialect.OnConflict,
 }
 

@@ -15,7 +15,7 @@ import (
 
 const model = "process: hr-leave\nsteps: [{approve: boss, by: [bob]}]"
 
-func freeAddress(t *testing.T) string { return fmt.Sprint("127.0.0.1:", kafkatest.FreePort(t)) }
+func freeAddress(t *testing.T) string { return fmt.Sprint("127.0.0.1:", enginetest.FreePort(t)) }
 
 // await waits until the one event has some states: its own, and then those of its deliveries.
 func await(t *testing.T, server *binarytest.Server, want ...flow.DeliveryState) flow.EventStatus {

@@ -54,7 +54,7 @@ func (r *Relay) chat(ctx context.Context, s store.Subscriber, d *store.Delivery)
 	// The others answer 200 also when they refuse.
 	var verdict struct{ Errcode, Code int }
 	if json.Unmarshal(answer, &verdict) != nil || verdict.Errcode != 0 || verdict.Code != 0 {
-		return fmt.Errorf("the bot answered %s", quote(answer))
+		return fmt.Errorf("the bot answered %s", quote(answer, address))
 	}
 	return nil
 }

@@ -27,8 +27,8 @@ func TestNothingOvertakesARetryWithinOneMillisecond(t *testing.T) {
 		"instance.started "+step+"step.entered task.created task.assigned task.completed step.left "+step+step+step+step+"instance.ended")
 	same(t, "the id of the retry", r.a.calls[1].ID, r.a.calls[0].ID)
 	var entered, history []string
-	for i, event := range r.a.gotten {
-		same(t, "the sequence", event.Data.Sequence, int64(i+1))
+	inOrder(t, r.a.gotten, len(r.a.calls)-1)
+	for _, event := range r.a.gotten {
 		if event.Kind() == flow.EventStepEntered {
 			entered = append(entered, event.Data.Step.Node)
 		}
@@ -186,6 +186,16 @@ func TestANewSubscriberMissesNothingOfAnotherServer(t *testing.T) {
 		ended := must(one.Deliveries.Events(ctx, flow.EventQuery{Instance: started.ID, Kind: flow.EventEnded}))(t).Items
 		same(t, "deliveries", len(ended[0].Deliveries), i+1)
 	}
+}
+
+func TestATenantCallsOnlyAllowedHosts(t *testing.T) {
+	r := newRig(t, assent.WithHTTPHosts("hr.acme.test"))
+	hook := func(host string) flow.Subscriber {
+		return flow.Subscriber{Name: host, Webhook: &flow.Webhook{URL: "https://" + host + "/events"}}
+	}
+	must(r.Tenant("acme").Subscribers.Create(r.ctx, hook("hr.acme.test")))(t)
+	enginetest.Refused(r.Tenant("acme").Subscribers.Create(r.ctx, hook("payroll.test")))(t, flow.ErrInvalid)
+	r.subscribe(hook("payroll.test"))
 }
 
 func TestTenantsAreApart(t *testing.T) {

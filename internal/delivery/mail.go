@@ -111,6 +111,11 @@ func (l letter) receivers(ctx context.Context, served []string) (receivers []flo
 	for _, id := range l.Users {
 		receivers = append(receivers, l.people[id])
 	}
+	standIns, err := l.standIns(ctx)
+	if err != nil {
+		return nil, err
+	}
+	receivers = append(receivers, standIns...)
 	for _, group := range l.Groups {
 		members, err := l.directory.Members(ctx, l.caller.Tenant, flow.OfGroup, group)
 		if err != nil {
@@ -128,6 +133,26 @@ func (l letter) receivers(ctx context.Context, served []string) (receivers []flo
 		done[u.ID] = true
 		return skip
 	}), nil
+}
+
+// standIns are those who can decide the task for its holder now.
+func (l letter) standIns(ctx context.Context) ([]flow.User, error) {
+	holder, has := l.Holder()
+	if !has {
+		return nil, nil
+	}
+	now := l.caller.Now()
+	periods, err := l.caller.Session().StandIns(ctx, holder, now)
+	var people []string
+	for _, period := range periods {
+		if period.Holder == holder && !period.From.After(now) && period.StandIn != l.Applicant {
+			people = append(people, period.StandIn)
+		}
+	}
+	if err != nil || len(people) == 0 {
+		return nil, err
+	}
+	return l.directory.Users(ctx, l.caller.Tenant, people)
 }
 
 var page = template.Must(template.New("").Parse(

@@ -184,6 +184,24 @@ func TestMail(t *testing.T) {
 	same(t, "letters about a deleted request", len(office.letters), 0)
 }
 
+func TestAStandInIsToldOfTheHoldersTasks(t *testing.T) {
+	office := newPostOffice(t)
+	r := noticeRig(t, assent.WithMail("smtp://"+office.address+"?tls=off", "approvals@example.com"))
+	r.subscribe(flow.Subscriber{Name: "mail", Email: &flow.Email{}})
+	now := r.clock.Now()
+	for standIn, from := range map[string]time.Time{"li": now, "ann": now, "cy": now.Add(time.Hour)} {
+		check(t, r.Directory.SetStandIn(r.ctx, flow.StandIn{Holder: "bob", StandIn: standIn, From: from, Until: from.Add(time.Hour)}))
+	}
+	r.startRaise()
+	r.after(0)
+	for user, want := range map[string]int{"bob": 1, "li": 1, "ann": 0, "cy": 0} {
+		same(t, user+"'s notices", must(r.Notices.Unread(r.ctx, user))(t), want)
+	}
+	office.take(t, "bob")
+	office.take(t, "li")
+	same(t, "other letters", len(office.letters), 0)
+}
+
 func TestMailIsNotSentInTheClearUnlessAsked(t *testing.T) {
 	office := newPostOffice(t)
 	r := noticeRig(t, assent.WithMail("smtp://"+office.address, "approvals@example.com"))
@@ -270,4 +288,18 @@ func TestChatBots(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestMailKeepsAFieldHiddenThatANewVersionDropped(t *testing.T) {
+	office := newPostOffice(t)
+	r := noticeRig(t, assent.WithMail("smtp://"+office.address+"?tls=off", "approvals@example.com"))
+	started := r.startRaise()
+	r.deploy("process: raise\nname: Raise\ntitle: Raise to ${salary}\nsteps: [{approve: boss, by: [bob]}, {approve: clerk, by: [li]}]")
+	must(r.Instances.Move(r.ctx, flow.Move{To: "raise", Instances: []flow.InstanceID{started.ID}}))(t)
+	same(t, "its version", must(r.Instances.Get(r.ctx, started.ID))(t).Definition, must(r.Definitions.Get(r.ctx, "raise"))(t).ID)
+	r.subscribe(flow.Subscriber{Name: "mail", Email: &flow.Email{}})
+	must(r.Tasks.Approve(r.ctx, started.Tasks[0].ID, byBob))(t)
+	r.after(0)
+	subject, _, _ := office.take(t, "li")
+	same(t, "li's subject", subject, "新的待办：Raise")
 }

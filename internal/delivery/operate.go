@@ -103,11 +103,10 @@ func (i Intervention) apply(u *engine.Unit, d *store.Delivery) {
 	d.Audit = append(d.Audit, i.Intervention)
 	if d.Schedule(u.At, false); i.Action == "retry" {
 		d.Failures, d.Target = 0, cmp.Or(i.Topic, d.Target)
-		u.Batch.Reschedule(d)
 	} else {
 		d.State, d.Finished = flow.DeliveryIgnored, u.At
-		u.Batch.Revise(d)
 	}
+	u.Batch.Intervene(d)
 	u.Stir(d.Subscriber)
 }
 
@@ -116,15 +115,14 @@ func (i Intervention) One(ctx context.Context, c engine.Caller, event flow.Event
 	if err := i.check(ctx, c, subscriber); err != nil {
 		return err
 	}
-	_, err := engine.Do(ctx, c, engine.Named(i.Action+"Delivery", i, event, subscriber), func(u *engine.Unit) (none struct{}, _ error) {
+	return c.Write(ctx, engine.Named(i.Action+"Delivery", i, event, subscriber), func(u *engine.Unit) error {
 		d, err := u.Session.Delivery(ctx, event, subscriber)
 		if d.State.Finished() {
-			return none, flow.ErrState.Refuse("the delivery of event %s to %q is %s, so there is nothing to %s", event, subscriber, d.State, i.Action)
+			return flow.ErrState.Refuse("the delivery of event %s to %q is %s, so there is nothing to %s", event, subscriber, d.State, i.Action)
 		}
 		i.apply(u, &d)
-		return none, err
+		return err
 	})
-	return err
 }
 
 // All acts on those of some deliveries that are unfinished, in small transactions, and returns how many they were.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -67,27 +66,6 @@ func TestAFailedDeliveryHoldsBackOnlyItsInstance(t *testing.T) {
 	same(t, "once it is ignored", r.states(stuck), "succeeded(ignored/1) succeeded(succeeded/1)")
 }
 
-func TestARetryDoesNotOvertakeAnAttemptUnderWay(t *testing.T) {
-	begun, release, drained := make(chan flow.EventID, 3), make(chan struct{}), make(chan error)
-	var calls atomic.Int32
-	r := newRig(t, assent.WithEventHandler("slow", func(_ context.Context, event flow.Event) error {
-		if begun <- event.ID; calls.Add(1) == 1 {
-			<-release
-		}
-		return nil
-	}))
-	r.subscribe(flow.Subscriber{Name: "hr", Handler: "slow"})
-	id := r.approved()
-	go func() { drained <- r.Deliveries.Drain(r.ctx) }()
-	check(t, r.Deliveries.Retry(r.ctx, <-begun, "hr", flow.Redelivery{}))
-	r.after(0)
-	meanwhile := calls.Load()
-	close(release)
-	check(t, <-drained)
-	same(t, "calls while the first ran", meanwhile, 1)
-	same(t, "the states", r.states(id), "succeeded(succeeded/1) succeeded(succeeded/1)")
-}
-
 func TestBulkActionsAndRemoval(t *testing.T) {
 	r := newRig(t)
 	r.subscribe(flow.Subscriber{Name: "hr", Handler: "a", Attempts: 1, Events: only("*")})
@@ -116,8 +94,10 @@ func inOrder(t *testing.T, events []flow.Event, want int) {
 	t.Helper()
 	last := map[flow.InstanceID]int64{}
 	for _, event := range events {
-		last[event.Data.Root]++
-		same(t, "the sequence", event.Data.Sequence, last[event.Data.Root])
+		if event.Data.Sequence <= last[event.Data.Root] {
+			t.Fatalf("event %s came after number %d", event.ID, last[event.Data.Root])
+		}
+		last[event.Data.Root] = event.Data.Sequence
 	}
 	same(t, "events", len(events), want)
 }

@@ -151,7 +151,7 @@ func (c Config) completeTransport(s *flow.Subscriber, tenant string, others []st
 	switch {
 	case s.Webhook != nil:
 		s.Webhook.Secret = cmp.Or(s.Webhook.Secret, newSecret())
-		return cmp.Or(checkURL(s.Webhook.URL), CheckSecret(s.Webhook.Secret))
+		return cmp.Or(c.checkURL(s.Webhook.URL, tenant), CheckSecret(s.Webhook.Secret))
 	case s.Kafka != nil && c.Publisher == nil:
 		return invalid("kafka", "this server has no Kafka: set --kafka-broker, or assent.WithKafka")
 	case s.Kafka != nil:
@@ -165,16 +165,21 @@ func (c Config) completeTransport(s *flow.Subscriber, tenant string, others []st
 	case s.Chat != nil && s.Chat.Secret != "" && s.Chat.Kind != flow.DingTalk && s.Chat.Kind != flow.Feishu:
 		return invalid("secret", "only DingTalk's and Feishu's bots have a secret besides their address")
 	case s.Chat != nil:
-		return cmp.Or(checkURL(s.Chat.URL), checkLanguage(s.Chat.Language), process.CheckName("secret", s.Chat.Secret))
+		return cmp.Or(c.checkURL(s.Chat.URL, tenant), checkLanguage(s.Chat.Language), process.CheckName("secret", s.Chat.Secret))
 	case c.Handlers[s.Handler] == nil:
 		return invalid("handler", "no handler %.80q is registered with assent.WithEventHandler", s.Handler)
 	}
 	return nil
 }
 
-func checkURL(text string) error {
-	if address, err := url.Parse(text); err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" || len(text) > longestURL {
+// checkURL trusts the operator's own tenant with any host. Others could otherwise reach into the operator's network.
+func (c Config) checkURL(text, tenant string) error {
+	address, err := url.Parse(text)
+	if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" || len(text) > longestURL {
 		return invalid("url", "the url must begin with https:// or http:// and a host, and have at most %d characters", longestURL)
+	}
+	if err := c.Allowed.Check(address); err != nil && tenant != "" {
+		return invalid("url", "%v", err)
 	}
 	return nil
 }
@@ -196,8 +201,8 @@ func topicPrefix(tenant string) string {
 
 func checkTopic(field, topic, tenant string) error {
 	switch {
-	case strings.Contains(tenant, "."):
-		return invalid(field, "a tenant whose name has a dot cannot use Kafka")
+	case strings.Contains(tenant, ".") || tenant == "assent":
+		return invalid(field, "a tenant named assent, or with a dot, cannot use Kafka, since its topics could be another's")
 	case !topicName.MatchString(topic):
 		return invalid(field, "the topic %.200q must be up to 180 ASCII letters, digits, dots, hyphens and underscores", topic)
 	case !strings.HasPrefix(topic, topicPrefix(tenant)):

@@ -23,7 +23,6 @@ import (
 const (
 	secretPrefix = "whsec_"
 	mostRead     = 16 << 10 // of an answer
-	mostQuoted   = 300
 )
 
 func newSecret() string {
@@ -85,13 +84,9 @@ func (r *Relay) post(ctx context.Context, address string, header http.Header, bo
 	case 3:
 		return 0, nil, fmt.Errorf("%s answered %s, and redirects are not followed", request.URL.Host, response.Status)
 	}
-	// An error page often repeats the address, so only plain text is quoted.
-	if text := quote(answer); text != "" && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
+	// An error page is mostly markup, so only plain text is quoted.
+	if text := quote(answer, address); text != "" && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") {
 		return 0, nil, fmt.Errorf("%s answered %s: %s", request.URL.Host, response.Status, text)
 	}
 	return 0, nil, fmt.Errorf("%s answered %s", request.URL.Host, response.Status)
-}
-
-func quote(answer []byte) string {
-	return strings.TrimSpace(string(answer[:min(len(answer), mostQuoted)]))
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path"
 	"strings"
 	"sync"
 	"testing"
@@ -101,6 +102,29 @@ func TestARedirectIsAFailure(t *testing.T) {
 	same(t, "calls elsewhere", len(elsewhere.got()), 0)
 }
 
+func TestAnAnswerThatRepeatsTheAddressGivesNoSecretAway(t *testing.T) {
+	echo := func(code int) string {
+		h := newHook(t, func(w http.ResponseWriter, got request) {
+			_, password, _ := got.BasicAuth()
+			w.WriteHeader(code)
+			_, _ = fmt.Fprintln(w, "unknown:", got.URL, got.URL.Query().Get("key"), path.Base(got.URL.Path), password, got.Header.Get("Authorization"))
+		})
+		return "http://ann:hush@" + h.Listener.Addr().String() + "/in/hush-in-the-path?key=hush%2Bin-the-query&k=hush"
+	}
+	for _, subscriber := range []flow.Subscriber{
+		{Name: "hook", Webhook: &flow.Webhook{URL: echo(http.StatusNotFound)}},
+		{Name: "slack", Chat: &flow.ChatBot{Kind: flow.Slack, URL: echo(http.StatusNotFound)}},
+		{Name: "dingtalk", Chat: &flow.ChatBot{Kind: flow.DingTalk, URL: echo(http.StatusOK), Secret: "SEC1"}},
+	} {
+		r := noticeRig(t)
+		r.subscribe(subscriber)
+		r.start()
+		r.after(0)
+		_, quoted, _ := strings.Cut(r.events(flow.EventQuery{})[0].Deliveries[0].Error, "unknown: ")
+		same(t, "what is quoted of "+subscriber.Name, quoted, "…?… … … … Basic …")
+	}
+}
+
 func TestReceipts(t *testing.T) {
 	r, h := newRig(t), newHook(t, status(http.StatusAccepted))
 	r.subscribe(flow.Subscriber{Name: "hr", Webhook: &flow.Webhook{URL: h.URL}, Attempts: 3, ReceiptSeconds: 10})
@@ -155,7 +179,7 @@ func TestAModelsWebhookNeedsAnAllowedHost(t *testing.T) {
 		r.deploy(text)
 		id := r.approved()
 		r.after(0)
-		same(t, "warnings and states", fmt.Sprint(len(must(r.Definitions.Check(model(text)))(t)), " ", r.states(id)), want)
+		same(t, "warnings and states", fmt.Sprint(len(must(r.Definitions.Check(t.Context(), model(text)))(t)), " ", r.states(id)), want)
 	}
 	allowed.got()[0].signedWith(t, secret)
 	same(t, "calls of the forbidden host", len(forbidden.got()), 0)

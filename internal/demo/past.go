@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/assent-bpm/assent"
@@ -153,7 +154,7 @@ func by[R, A any](user string, do func(assent.Instances, context.Context, flow.I
 func submitWith(user, field, name, text string) deed {
 	return func(ctx context.Context, engine *assent.Engine, id flow.InstanceID) error {
 		instances := engine.As(user).Instances
-		file, err := instances.Attach(ctx, id, flow.Upload{Name: name, ContentType: "text/plain; charset=utf-8", Content: []byte(text)})
+		file, err := instances.Attach(ctx, id, flow.Upload{Name: name, ContentType: "text/plain; charset=utf-8", Content: strings.NewReader(text)})
 		if err == nil {
 			_, err = instances.Submit(ctx, id, flow.Submission{Variables: flow.Variables{field: []flow.AttachmentID{file.ID}}})
 		}

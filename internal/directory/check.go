@@ -37,6 +37,22 @@ func (e entry) invalid(field, format string, args ...any) {
 	e.fail(field, flow.ErrInvalid.Refuse(format, args...))
 }
 
+// mistaken is [entry.invalid] for what a staff list may well get wrong, and so has a code. The format takes the value.
+func (e entry) mistaken(field, code, format, value string) {
+	count := len(e.problems)
+	if e.invalid(field, format, value); len(e.problems) > count {
+		e.problems[count] = e.problems[count].Coded(code, "first", value)
+	}
+}
+
+// unlisted warns of a link to a user or department that the directory lacks.
+func (e entry) unlisted(field, code, format, id string) {
+	if len(e.warnings) < mostFindings {
+		message := fmt.Sprintf("%s %q: %s", e.what, e.id, fmt.Sprintf(format, id))
+		e.warnings = append(e.warnings, flow.Problem{Element: e.at.on(field).String(), Message: message, Warning: true}.Coded(code, "first", id))
+	}
+}
+
 func (e entry) text(field string, text *string) {
 	if text != nil {
 		e.fail(field, process.CheckName(field, *text))
@@ -122,7 +138,7 @@ func (e entry) user(u flow.UserChange) {
 	e.references("groups", u.Groups)
 	e.references("posts", u.Posts)
 	if u.Email != nil && *u.Email != "" && (strings.Index(*u.Email, "@") < 1 || strings.ContainsFunc(*u.Email, unicode.IsSpace)) {
-		e.invalid("email", "%.80q is not one e-mail address", *u.Email)
+		e.mistaken("email", "badEmail", "%.80q is not one e-mail address", *u.Email)
 	}
 	if u.Language != nil && !slices.Contains([]string{"", "en", "zh"}, *u.Language) {
 		e.invalid("language", "the language is %.40q, and must be en or zh", *u.Language)

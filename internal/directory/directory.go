@@ -133,12 +133,6 @@ func (f *findings) refuse(at place, refusal *flow.Error) {
 	}
 }
 
-func (f *findings) warn(at place, format string, args ...any) {
-	if len(f.warnings) < mostFindings {
-		f.warnings = append(f.warnings, flow.Problem{Element: at.String(), Message: fmt.Sprintf(format, args...), Warning: true})
-	}
-}
-
 func (f *findings) refusal() error {
 	if f.first == nil {
 		return nil

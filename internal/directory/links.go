@@ -107,27 +107,27 @@ func (p *plan) checkLinks() error {
 	for i, id := range departments {
 		d, e := p.departments.listed[id], entry{&p.findings, place{list: "departments", index: i}, "department", id}
 		if circles[i] != "" {
-			e.invalid("parent", "it would be below itself: %s", circles[i])
+			e.mistaken("parent", "departmentCircle", "it would be below itself: %s", circles[i])
 		}
 		if d.Parent != "" && !p.departments.has(d.Parent) {
-			e.invalid("parent", "there is no department %q to be its parent", d.Parent)
+			e.mistaken("parent", "unlistedDepartment", "there is no department %q to be its parent", d.Parent)
 		}
 		if d.Leader != "" && !p.users.has(d.Leader) {
-			p.warn(e.at.on("leader"), "department %q: its leader %q is not a listed user", id, d.Leader)
+			e.unlisted("leader", "unlistedUser", "its leader %q is not a listed user", d.Leader)
 		}
 	}
 	circles = p.users.circles(users)
 	for i, id := range users {
 		u, e := p.users.listed[id], entry{&p.findings, place{list: "users", index: i}, "user", id}
 		if circles[i] != "" {
-			e.invalid("reportsTo", "they would be their own superior: %s", circles[i])
+			e.mistaken("reportsTo", "superiorCircle", "they would be their own superior: %s", circles[i])
 		}
 		if u.ReportsTo != "" && !p.users.has(u.ReportsTo) {
-			p.warn(e.at.on("reportsTo"), "user %q: their superior %q is not a listed user", id, u.ReportsTo)
+			e.unlisted("reportsTo", "unlistedUser", "their superior %q is not a listed user", u.ReportsTo)
 		}
 		for _, department := range u.Departments {
 			if !p.departments.has(department) {
-				p.warn(e.at.on("departments"), "user %q: their department %q is not listed", id, department)
+				e.unlisted("departments", "unlistedDepartment", "their department %q is not listed", department)
 			}
 		}
 	}

@@ -51,12 +51,14 @@ func parseHash(text string) (h hash, err error) {
 	return h, err
 }
 
-// of normalises the password first, since keyboards differ in how they send the same letter.
+// normal is the form in which a password counts, since keyboards differ in how they send the same letter.
+func normal(password string) string { return norm.NFKC.String(password) }
+
 func (h hash) of(ctx context.Context, password string) ([]byte, error) {
 	select {
 	case hashers <- struct{}{}:
 		defer func() { <-hashers }()
-		return argon2.IDKey([]byte(norm.NFKC.String(password)), h.salt, h.passes, h.kilobytes, 1, hashBytes), nil
+		return argon2.IDKey([]byte(normal(password)), h.salt, h.passes, h.kilobytes, 1, hashBytes), nil
 	case <-time.After(longestWait):
 		return nil, throttled("too many people are signing in at once", longestWait)
 	case <-ctx.Done():
@@ -64,9 +66,9 @@ func (h hash) of(ctx context.Context, password string) ([]byte, error) {
 	}
 }
 
-// HashPassword checks a new password, and returns what is stored of it.
-func HashPassword(ctx context.Context, user, password string) (_ string, err error) {
-	if err := CheckPassword(user, password); err != nil {
+// hashPassword checks a new password, and returns what is stored of it.
+func hashPassword(ctx context.Context, user, password string) (_ string, err error) {
+	if err := checkPassword(user, password); err != nil {
 		return "", err
 	}
 	h := newHash()
@@ -74,8 +76,8 @@ func HashPassword(ctx context.Context, user, password string) (_ string, err err
 	return h.String(), err
 }
 
-// CheckPassword refuses a password that someone may not choose.
-func CheckPassword(user, password string) error {
+// checkPassword refuses a password that someone may not choose.
+func checkPassword(user, password string) error {
 	letters := map[rune]bool{}
 	switch length := utf8.RuneCountInString(password); {
 	case length < flow.MinPasswordLength || length > flow.MaxPasswordLength:
@@ -92,8 +94,8 @@ func CheckPassword(user, password string) error {
 	return nil
 }
 
-// PasswordMatches takes as long where nothing is stored, so that its time does not tell who has an account.
-func PasswordMatches(ctx context.Context, stored, password string) (_ bool, err error) {
+// passwordMatches takes as long where nothing is stored, so that its time does not tell who has an account.
+func passwordMatches(ctx context.Context, stored, password string) (_ bool, err error) {
 	if utf8.RuneCountInString(password) > flow.MaxPasswordLength {
 		return false, nil
 	}

@@ -20,9 +20,9 @@ const (
 	perKnownDevice       = 5
 )
 
-// Attempt is the counters that one try at a password is charged to. They are in the database, so that
+// attempt is the counters that one try at a password is charged to. They are in the database, so that
 // servers share them, and are charged before the check, so that tries sent together gain nothing.
-type Attempt struct {
+type attempt struct {
 	counters []counter
 	at, ends time.Time
 }
@@ -32,26 +32,26 @@ type counter struct {
 	limit  int
 }
 
-func newAttempt(at time.Time) Attempt { return Attempt{at: at, ends: at.Truncate(window).Add(window)} }
+func newAttempt(at time.Time) attempt { return attempt{at: at, ends: at.Truncate(window).Add(window)} }
 
-func (a Attempt) with(limit int, of ...string) Attempt {
+func (a attempt) with(limit int, of ...string) attempt {
 	a.counters = append(a.counters, counter{Digest(fmt.Sprintf("%d %q", a.ends.Unix(), of)), limit})
 	return a
 }
 
-// StrangerAttempt is a try from a browser that has not signed in to the account before.
-func StrangerAttempt(at time.Time, tenant, user, address string) Attempt {
+// strangerAttempt is a try from a browser that has not signed in to the account before.
+func strangerAttempt(at time.Time, tenant, user, address string) attempt {
 	return newAttempt(at).with(perAccountAndAddress, "both", tenant, user, address).
 		with(perAccount, "account", tenant, user).with(perAddress, "address", address)
 }
 
-// DeviceAttempt is a try from one that has.
-func DeviceAttempt(at time.Time, device string) Attempt {
+// deviceAttempt is a try from one that has.
+func deviceAttempt(at time.Time, device string) attempt {
 	return newAttempt(at).with(perKnownDevice, "device", device)
 }
 
-// Charge counts the attempt as a failure, or turns it away.
-func (a Attempt) Charge(ctx context.Context, session store.Session, batch *store.Batch) error {
+// charge counts the attempt as a failure, or turns it away.
+func (a attempt) charge(ctx context.Context, session store.Session, batch *store.Batch) error {
 	for _, c := range a.counters {
 		failures, err := session.Failures(ctx, c.digest)
 		if err != nil {
@@ -66,8 +66,8 @@ func (a Attempt) Charge(ctx context.Context, session store.Session, batch *store
 	return nil
 }
 
-// Forgive takes the charge back.
-func (a Attempt) Forgive(batch *store.Batch) {
+// forgive takes the charge back.
+func (a attempt) forgive(batch *store.Batch) {
 	for _, c := range a.counters {
 		batch.ForgiveFailure(c.digest)
 	}

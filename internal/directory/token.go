@@ -15,8 +15,8 @@ func Digest(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// NewToken adds a token to a batch, and returns its secret.
-func NewToken(batch *store.Batch, purpose, user string, expires time.Time) string {
+// newToken adds a token to a batch, and returns its secret.
+func newToken(batch *store.Batch, purpose, user string, expires time.Time) string {
 	secret := rand.Text()
 	batch.AddToken(store.Token{Digest: Digest(secret), Purpose: purpose, User: user, Expires: expires})
 	return secret

@@ -72,6 +72,12 @@ func Do[T any](ctx context.Context, c Caller, command Command, decide func(*Unit
 	}
 }
 
+// Write is [Do] for a command that has no answer.
+func (c Caller) Write(ctx context.Context, command Command, decide func(*Unit) error) error {
+	_, err := Do(ctx, c, command, func(u *Unit) (struct{}, error) { return struct{}{}, decide(u) })
+	return err
+}
+
 // persevere runs a transaction that is no command, again if it loses to another.
 func (c Caller) persevere(ctx context.Context, transaction func() error) error {
 	for attempt := 1; ; attempt++ {

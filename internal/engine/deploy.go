@@ -38,28 +38,43 @@ func (c candidate) pinsCalls() bool {
 
 // Deploy publishes the processes of some files, all or none.
 func (c Caller) Deploy(ctx context.Context, files []flow.Resource, served Served) (flow.Deployment, error) {
-	models, problems, err := Check(files, served)
+	r, err := c.prepare(ctx, files, served)
 	if err != nil {
 		return flow.Deployment{}, err
 	}
-	if problems.Fatal() {
-		return flow.Deployment{}, refusal(flow.ErrInvalid, problems)
+	deployment, err := Do(ctx, c, Named("deploy", r.digest), func(u *Unit) (flow.Deployment, error) { return u.deploy(r.files, r.digest, r.candidates) })
+	deployment.Warnings = r.warnings
+	return deployment, err
+}
+
+// release is some files that have passed the check, with the BPMN that was made of them.
+type release struct {
+	files      []flow.Resource
+	digest     string
+	candidates []candidate
+	warnings   flow.Problems
+}
+
+func (c Caller) prepare(ctx context.Context, files []flow.Resource, served Served) (release, error) {
+	models, problems, err := c.Check(ctx, files, served)
+	if err != nil {
+		return release{}, err
 	}
-	var candidates []candidate
-	files = slices.Clone(files)
+	if problems.Fatal() {
+		return release{}, refusal(flow.ErrInvalid, problems)
+	}
+	r := release{files: slices.Clone(files), warnings: problems}
 	for _, m := range models {
-		if !slices.ContainsFunc(files, func(file flow.Resource) bool { return file.Name == m.BPMN.Name }) {
-			files = append(files, m.BPMN)
+		if !slices.ContainsFunc(r.files, func(file flow.Resource) bool { return file.Name == m.BPMN.Name }) {
+			r.files = append(r.files, m.BPMN)
 		}
 		digest := digestOf(flow.Resource{Content: m.BPMN.Content})
 		for _, p := range m.Processes {
-			candidates = append(candidates, candidate{model: p, file: m.BPMN.Name, digest: digest})
+			r.candidates = append(r.candidates, candidate{model: p, file: m.BPMN.Name, digest: digest})
 		}
 	}
-	digest := digestOf(files...)
-	deployment, err := Do(ctx, c, Named("deploy", digest), func(u *Unit) (flow.Deployment, error) { return u.deploy(files, digest, candidates) })
-	deployment.Warnings = problems
-	return deployment, err
+	r.digest = digestOf(r.files...)
+	return r, nil
 }
 
 func digestOf(files ...flow.Resource) string {
@@ -82,7 +97,9 @@ func (u *Unit) deploy(files []flow.Resource, digest string, candidates []candida
 		return d, err
 	}
 	d.Definitions = nil
+	var types model.NodeTypes
 	for _, c := range candidates {
+		types.Add(c.model.Types)
 		definition := c.latest
 		if c.changed() || together {
 			version := c.latest.Version + 1
@@ -95,11 +112,12 @@ func (u *Unit) deploy(files []flow.Resource, digest string, candidates []candida
 				return d, err
 			}
 			u.Batch.AddDefinition(definition)
+			u.Batch.AddNodes(definition.Definition, c.model)
 			u.Batch.ReplaceStarts(c.model.Key, starts)
 		}
 		d.Definitions = append(d.Definitions, definition.Definition)
 	}
-	return d, nil
+	return d, u.register(types)
 }
 
 // deployment stores the files, unless they publish nothing and are there already.

@@ -5,17 +5,14 @@ package engine
 import (
 	"context"
 	"log/slog"
+	"sync"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/assent-bpm/assent/flow"
-	"github.com/assent-bpm/assent/internal/process"
 	"github.com/assent-bpm/assent/internal/store"
 )
-
-const cachedDefinitions = 1000
 
 // Config is what a host has chosen.
 type Config struct {
@@ -37,7 +34,8 @@ type Engine struct {
 	Wake   chan struct{}
 	Outbox Outbox
 
-	definitions *lru.Cache[definitionKey, *process.Definition]
+	definitions *definitionCache
+	compiling   sync.Mutex // held while a large file is read
 	recent      recent
 	turns       turns
 	numbers     numbers
@@ -45,8 +43,7 @@ type Engine struct {
 
 // New returns an engine on an open store.
 func New(s *store.Store, config Config) *Engine {
-	definitions, _ := lru.New[definitionKey, *process.Definition](cachedDefinitions) // only a size below 1 fails
-	return &Engine{Config: config, Store: s, Wake: make(chan struct{}, 1), definitions: definitions, recent: newRecent(), Outbox: newOutbox()}
+	return &Engine{Config: config, Store: s, Wake: make(chan struct{}, 1), definitions: newDefinitionCache(), recent: newRecent(), Outbox: newOutbox()}
 }
 
 // Now is the time, to the precision that is stored.

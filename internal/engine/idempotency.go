@@ -28,6 +28,18 @@ func newOnce(key, viewer string, command Command) (*store.Request, error) {
 	return once, process.CheckName("idempotency key", key)
 }
 
+// Part returns the caller for one of many commands, each of which has an idempotency key of its own.
+func (c Caller) Part(name string) Caller {
+	if c.IdempotencyKey == "" || process.CheckName("idempotency key", c.IdempotencyKey) != nil {
+		return c
+	}
+	if c.IdempotencyKey += " " + name; len(c.IdempotencyKey) > flow.MaxNameLength {
+		short := sha256.Sum256([]byte(c.IdempotencyKey))
+		c.IdempotencyKey = hex.EncodeToString(short[:])
+	}
+	return c
+}
+
 // decideOnce gives the first answer again, or else decides and stores the answer with the change.
 func decideOnce[T any](u *Unit, once *store.Request, decide func(*Unit) (T, error)) (answer T, err error) {
 	if once == nil {

@@ -3,8 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
-	"time"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/ids"
@@ -83,89 +81,37 @@ func ByBusinessKey(ctx context.Context, session store.Session, key, businessKey 
 	return flow.InstanceID(ids.Key{Root: live[0]}.String()), nil
 }
 
-// Target is what a command acts on.
-type Target struct {
-	What string // "instance", "execution", "task" or "job"
-	ID   string
+// startable finds the definition to start. An ordinary viewer cannot get round a change by naming an older version.
+func (u *Unit) startable(name string) (*process.Definition, error) {
+	if name == "" {
+		return nil, process.RequireName("process", "")
+	}
+	definition, err := world{u}.Current(name, "")
+	if err != nil || !u.caller.Limited() || name == definition.Key {
+		return definition, err
+	}
+	newest, err := u.Session.Definition(u.ctx, definition.Key, "")
+	if err == nil && newest.ID != definition.ID {
+		err = flow.ErrState.Refuse("definition %s has been replaced by a newer version", definition.ID).Coded(flow.CodeProcessSuperseded).OnField("process")
+	}
+	return definition, err
 }
 
-// missing puts a refusal to find an instance in terms of the target, the same whether it is absent or out of sight.
-func (t Target) missing(err error) error {
-	if errors.Is(err, flow.ErrNotFound) {
-		return store.NotFound(t.What, t.ID)
+// Imagine asks about an empty draft that is never saved.
+func Imagine[T any](ctx context.Context, c Caller, start flow.Start, question func(*process.Instance) (T, error)) (answer T, err error) {
+	if c, err = c.Admit(ctx); err != nil {
+		return answer, err
 	}
-	return err
-}
-
-// Act gives a command to the instance of a target.
-func (c Caller) Act(ctx context.Context, target Target, command Command, act func(*process.Instance, ids.Ref) error) (flow.Result, error) {
-	command.Request = append(command.Request, target.ID)
-	return Do(ctx, c, command, func(u *Unit) (flow.Result, error) { return u.Act(target, act) })
-}
-
-// Act is [Caller.Act] within a command.
-func (u *Unit) Act(target Target, act func(*process.Instance, ids.Ref) error) (flow.Result, error) {
-	key := ids.Parse(target.ID)
-	in, err := u.Load(key.Root)
-	if err = target.missing(err); err == nil {
-		err = act(in, key.Ref)
-	}
-	if err != nil {
-		return flow.Result{}, Explain(u.ctx, u.Session, target, err)
-	}
-	return in.Result(), nil
-}
-
-// Explain replaces process.ErrGone by what the history knows of the target.
-func Explain(ctx context.Context, session store.Session, target Target, err error) error {
-	if !errors.Is(err, process.ErrGone) {
-		return err
-	}
-	switch target.What {
-	case "task":
-		task, err := session.Task(ctx, flow.TaskID(target.ID))
-		if err != nil {
-			return err
-		}
-		if task.Closed.IsZero() { // a host's snapshot is older than the state
-			return flow.ErrState.Refuse("task %s is closed", task.ID).Coded(flow.CodeTaskClosed)
-		}
-		by := ""
-		if task.DoneBy != "" {
-			by = " by " + task.DoneBy
-		}
-		return flow.ErrState.Refuse("task %s was already %s%s at %s", task.ID, task.State, by, task.Closed.Format(time.RFC3339)).
-			Coded(flow.CodeTaskClosed, "state", string(task.State), "by", task.DoneBy, "at", task.Closed.Format(time.RFC3339))
-	case "instance":
-		instance, err := session.Instance(ctx, flow.InstanceID(target.ID))
-		if err != nil {
-			return err
-		}
-		return flow.ErrState.Refuse("instance %s has ended", target.ID).Coded(flow.CodeEnded, "outcome", string(instance.Outcome))
-	}
-	return store.NotFound(target.What, target.ID)
-}
-
-// Note gives a command about an instance or a task, which may have ended.
-func Note[T any](ctx context.Context, c Caller, target Target, command Command, note func(*process.Instance, process.Subject) (T, error)) (T, error) {
-	command.Request = append(command.Request, target.ID)
-	return Do(ctx, c, command, func(u *Unit) (answer T, err error) {
-		key := ids.Parse(target.ID)
-		subject := process.Subject{Instance: key.Ref}
-		if target.What == "task" {
-			var task flow.Task
-			task, err = u.Session.Task(ctx, flow.TaskID(target.ID))
-			subject = process.Subject{Instance: ids.Parse(task.Instance).Ref, Task: key.Ref}
-		} else {
-			_, err = u.Session.Instance(ctx, flow.InstanceID(target.ID))
-		}
+	return guarded(newUnit(ctx, c, c.Session(), nil), func(u *Unit) (T, error) {
+		definition, err := u.startable(start.Process)
 		if err != nil {
 			return answer, err
 		}
-		in, err := u.Load(key.Root)
+		start.Draft, start.Variables, start.Chosen = true, nil, nil
+		in, err := u.Create(definition, start)
 		if err != nil {
-			return answer, target.missing(err)
+			return answer, err
 		}
-		return note(in, subject)
+		return question(in)
 	})
 }

@@ -29,17 +29,17 @@ func (c Caller) runInOrder(ctx context.Context, key ids.Key) error {
 		var ref ids.Ref
 		var runnable bool
 		var failure error
-		_, err := Do(ctx, c, Named("job"), func(u *Unit) (none struct{}, _ error) {
+		err := c.Write(ctx, Named("job"), func(u *Unit) error {
 			runnable, failure = false, nil
 			in, err := u.Load(key.Root)
 			if err != nil {
-				return none, err
+				return err
 			}
 			if ref, runnable = in.FirstDue(key.Ref); !runnable {
-				return none, nil
+				return nil
 			}
-			_, failure = guarded(u, func(*Unit) (struct{}, error) { return none, in.RunJob(ref) })
-			return none, failure
+			_, failure = guarded(u, func(*Unit) (struct{}, error) { return struct{}{}, in.RunJob(ref) })
+			return failure
 		})
 		if err != nil && failure != nil && ctx.Err() == nil {
 			err = c.failJob(ctx, ids.Key{Root: key.Root, Ref: ref}, failure)
@@ -63,7 +63,7 @@ func (c Caller) failJob(ctx context.Context, key ids.Key, cause error) error {
 // same command. Should they fail, it commits them alone, and their failure then becomes the instance's incident.
 func (c Caller) keepAndRun(ctx context.Context, command Command, keep func(*Unit) ([]ids.Ref, error)) error {
 	failed := false
-	_, err := Do(ctx, c, command, func(u *Unit) (none struct{}, _ error) {
+	err := c.Write(ctx, command, func(u *Unit) error {
 		failed = false
 		jobs, err := keep(u)
 		for i := 0; i < len(jobs) && err == nil; i++ {
@@ -71,19 +71,19 @@ func (c Caller) keepAndRun(ctx context.Context, command Command, keep func(*Unit
 			err = u.instance.RunJob(jobs[i])
 			failed = err != nil
 		}
-		return none, err
+		return err
 	})
 	if err == nil || !failed {
 		return err
 	}
 	var kept []ids.Key
-	_, err = Do(ctx, c, command, func(u *Unit) (none struct{}, _ error) {
+	err = c.Write(ctx, command, func(u *Unit) error {
 		jobs, err := keep(u)
 		kept = nil
 		for _, ref := range jobs {
 			kept = append(kept, ids.Key{Root: u.stored.Root, Ref: ref})
 		}
-		return none, err
+		return err
 	})
 	if err != nil {
 		return err

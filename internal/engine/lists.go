@@ -3,10 +3,12 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/ids"
+	"github.com/assent-bpm/assent/internal/store"
 )
 
 // listed points into a row of a list, at what it says of its instance.
@@ -17,18 +19,19 @@ type listed struct {
 	title, processName *string
 	variables          *flow.Variables
 	summary            *[]flow.SummaryField
+	withApplicant      *bool
 }
 
 func listedInstance(i *flow.Instance) listed {
-	return listed{i.ID, i.Definition, i.Starter, &i.Title, &i.ProcessName, &i.Variables, &i.Summary}
+	return listed{i.ID, i.Definition, i.Starter, &i.Title, &i.ProcessName, &i.Variables, &i.Summary, &i.WithApplicant}
 }
 
 func listedTask(t *flow.Task) listed {
-	return listed{t.Instance, t.Definition, t.Starter, &t.Title, &t.ProcessName, &t.Variables, &t.Summary}
+	return listed{t.Instance, t.Definition, t.Starter, &t.Title, &t.ProcessName, &t.Variables, &t.Summary, &t.WithApplicant}
 }
 
 func listedCopy(c *flow.Copy) listed {
-	return listed{c.Instance, c.Definition, c.Starter, &c.Title, &c.ProcessName, &c.Variables, &c.Summary}
+	return listed{c.Instance, c.Definition, c.Starter, &c.Title, &c.ProcessName, &c.Variables, &c.Summary, &c.WithApplicant}
 }
 
 // present takes from some rows what is hidden from the viewer, and then sums up what is left.
@@ -38,6 +41,10 @@ func present[T any](ctx context.Context, l Listing, rows []T, of func(*T) listed
 		roots = append(roots, ids.Parse(of(&rows[i]).instance).Root)
 	}
 	sights, err := l.sights(ctx, roots)
+	var returned map[flow.InstanceID]bool
+	if err == nil && withSummary {
+		returned, err = l.Session().WithApplicants(ctx, roots)
+	}
 	if err != nil {
 		return err
 	}
@@ -52,12 +59,25 @@ func present[T any](ctx context.Context, l Listing, rows []T, of func(*T) listed
 				return err
 			}
 			*row.processName, *row.summary = cmp.Or(*row.processName, definition.Name), definition.Summary(*row.variables)
+			*row.withApplicant = returned[row.instance]
 		}
 		if !withVariables {
 			*row.variables = nil
 		}
 	}
 	return nil
+}
+
+// lightened reads a page, and again with a lower limit for as long as its variables are too large.
+func lightened[T any](paging *flow.Paging, read func() (flow.Page[T], error)) (flow.Page[T], error) {
+	for {
+		page, err := read()
+		heavy, isHeavy := errors.AsType[store.HeavyPageError](err)
+		if !isHeavy {
+			return page, err
+		}
+		paging.Limit = heavy.Limit
+	}
 }
 
 // within admits the viewer, and does so to the instance that a list is narrowed to, if it is.
@@ -75,24 +95,25 @@ func (c Caller) Instances(ctx context.Context, q flow.InstanceQuery) (page flow.
 	if err != nil {
 		return page, err
 	}
-	withVariables := q.WithVariables
-	switch q.WithVariables = q.WithVariables || q.WithSummary; {
+	read := l.Session().Instances
+	switch {
 	case !l.Limited() || q.Within != "":
-		page, err = l.Session().Instances(ctx, q)
 	case q.Managed:
 		var managed []flow.Definition
-		if managed, err = l.managed(ctx, q.Process); err == nil {
-			page, err = l.Session().InstancesOf(ctx, managed, q)
+		managed, err = l.managed(ctx, q.Process)
+		read = func(ctx context.Context, q flow.InstanceQuery) (flow.Page[flow.Instance], error) {
+			return l.Session().InstancesOf(ctx, managed, q)
 		}
 	default:
-		if q.Participant, err = l.Own("participant", q.Participant); err == nil {
-			page, err = l.Session().Instances(ctx, q)
-		}
+		q.Participant, err = l.Own("participant", q.Participant)
+	}
+	if err == nil {
+		page, err = lightened(&q.Paging, func() (flow.Page[flow.Instance], error) { return read(ctx, q) })
 	}
 	if err != nil {
 		return page, err
 	}
-	return page, present(ctx, l, page.Items, listedInstance, withVariables, q.WithSummary)
+	return page, present(ctx, l, page.Items, listedInstance, q.WithVariables, q.WithSummary)
 }
 
 // Tasks lists tasks. An ordinary viewer gets those of one instance, or else their own.
@@ -112,12 +133,10 @@ func (c Caller) Tasks(ctx context.Context, q flow.TaskQuery) (page flow.Page[flo
 	if err != nil {
 		return page, err
 	}
-	withVariables := q.WithVariables
-	q.WithVariables = q.WithVariables || q.WithSummary
-	if page, err = l.Session().Tasks(ctx, q, reach); err != nil {
+	if page, err = lightened(&q.Paging, func() (flow.Page[flow.Task], error) { return l.Session().Tasks(ctx, q, reach) }); err != nil {
 		return page, err
 	}
-	return page, present(ctx, l, page.Items, listedTask, withVariables, q.WithSummary)
+	return page, present(ctx, l, page.Items, listedTask, q.WithVariables, q.WithSummary)
 }
 
 // Copies lists the copies of one instance, or else of one person.
@@ -129,12 +148,10 @@ func (c Caller) Copies(ctx context.Context, q flow.CopyQuery) (page flow.Page[fl
 	if err != nil {
 		return page, err
 	}
-	withVariables := q.WithVariables
-	q.WithVariables = q.WithVariables || q.WithSummary
-	if page, err = l.Session().Copies(ctx, q); err != nil {
+	if page, err = lightened(&q.Paging, func() (flow.Page[flow.Copy], error) { return l.Session().Copies(ctx, q) }); err != nil {
 		return page, err
 	}
-	return page, present(ctx, l, page.Items, listedCopy, withVariables, q.WithSummary)
+	return page, present(ctx, l, page.Items, listedCopy, q.WithVariables, q.WithSummary)
 }
 
 // Jobs lists jobs. An ordinary viewer gets those of one instance, or else of the instances that they manage.
@@ -151,6 +168,13 @@ func (c Caller) Jobs(ctx context.Context, q flow.JobQuery) (page flow.Page[flow.
 		page, err = l.Session().JobsOf(ctx, managed, q)
 	}
 	if err != nil {
+		return page, err
+	}
+	if q.Instance != "" {
+		sight, err := l.Sight(ctx, Target{"instance", string(q.Instance)})
+		for i, job := range page.Items {
+			page.Items[i].Error = sight.Failure(job.Error)
+		}
 		return page, err
 	}
 	var roots []int64

@@ -118,9 +118,9 @@ func (c Caller) carry(ctx context.Context, job int64, payload []byte) (more bool
 	if err != nil || len(hearers) == store.HearersInPage {
 		return true, err
 	}
-	_, err = Do(ctx, c, Named("broadcast"), func(u *Unit) (none struct{}, _ error) {
+	err = c.Write(ctx, Named("broadcast"), func(u *Unit) error {
 		u.Batch.DeleteJob(ids.Key{Root: job})
-		return none, nil
+		return nil
 	})
 	return false, err
 }

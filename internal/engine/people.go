@@ -36,10 +36,13 @@ func (b builtIn) SearchDepartments(ctx context.Context, _ string, query flow.Dep
 
 // directory returns the host's directory, or else the built-in one on a session.
 func (e *Engine) directory(session store.Session) flow.Directory {
-	if e.Directory != nil {
-		return e.Directory
+	switch {
+	case e.Directory == nil:
+		return builtIn{session}
+	case session.Hosted():
+		return directoryIn(session.HostTx(), e.Directory)
 	}
-	return builtIn{session}
+	return e.Directory
 }
 
 // People is the directory as the caller sees it.
@@ -50,7 +53,7 @@ func (c Caller) People(ctx context.Context) (flow.Directory, error) {
 
 // User looks someone up.
 func (c Caller) User(ctx context.Context, id string) (flow.User, error) {
-	return world{&Unit{Engine: c.Engine, Session: c.Session(), ctx: ctx}}.User(id)
+	return c.lookup(ctx, c.Session()).User(id)
 }
 
 func (w world) reach(id string) (reach store.Reach, err error) {

@@ -26,9 +26,11 @@ type Unit struct {
 	stored   store.Stored
 	people   people
 	callees  map[callee]*process.Definition
+	types    map[string]flow.NodeType
 	hidden   map[string][]string // fields, by user
 	recalled bool                // stored is what this server remembered, which may be out of date
 	saved    store.Stored        // the state that it wrote, if it did
+	discreet bool                // see [process.World]
 	once     *store.Request
 	stirred  map[string]bool // the subscribers to whom it has given work
 }

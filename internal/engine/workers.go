@@ -96,8 +96,7 @@ func (c Caller) FinishWork(ctx context.Context, id flow.JobID, result flow.WorkR
 
 // FailWork takes a worker's failure.
 func (c Caller) FailWork(ctx context.Context, id flow.JobID, failure flow.WorkFailure) error {
-	_, err := Do(ctx, c, Named("failWork", id, failure), func(u *Unit) (none struct{}, _ error) {
-		return none, u.leased(id, failure.Worker, func(in *process.Instance, ref ids.Ref) error { return in.FailWork(ref, failure) })
+	return c.Write(ctx, Named("failWork", id, failure), func(u *Unit) error {
+		return u.leased(id, failure.Worker, func(in *process.Instance, ref ids.Ref) error { return in.FailWork(ref, failure) })
 	})
-	return err
 }

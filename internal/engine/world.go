@@ -1,14 +1,12 @@
 package engine
 
 import (
-	"errors"
-	"fmt"
+	"context"
 	"time"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/calendar"
 	"github.com/assent-bpm/assent/internal/expr"
-	"github.com/assent-bpm/assent/internal/format"
 	"github.com/assent-bpm/assent/internal/process"
 	"github.com/assent-bpm/assent/internal/store"
 	"github.com/assent-bpm/assent/internal/value"
@@ -44,15 +42,17 @@ func (w world) Function(name string) (expr.Function, bool) {
 				copies[i], _ = value.Normal(arg) // it is normal already
 			}
 		}
-		result, err := f(w.u.ctx, copies...)
+		result, err := f(lend(w.u.ctx, w.u.Session.HostTx()), copies...)
 		if err != nil {
-			return nil, err
+			return nil, w.u.functionFailed(name, err)
 		}
 		return value.Normal(result)
 	}, ok
 }
 
 func (w world) Viewer() string { return w.u.caller.Viewer }
+
+func (w world) Discreet() bool { return w.u.discreet }
 
 func (w world) Involves(id string) (bool, error) {
 	reach, err := w.reach(id)
@@ -91,91 +91,7 @@ func (w world) HasAttachment(id flow.AttachmentID) (bool, error) {
 	return w.u.Session.HasAttachment(w.u.ctx, w.u.stored.Root, id, files)
 }
 
-type definitionKey struct {
-	tenant string
-	id     flow.DefinitionID
-}
-
-func (w world) Definition(id flow.DefinitionID) (*process.Definition, error) {
-	if cached, ok := w.u.definitions.Get(definitionKey{w.Tenant(), id}); ok {
-		return cached, nil
-	}
-	stored, err := w.u.Session.Fresh().Definition(w.u.ctx, string(id), "")
-	if err != nil {
-		return nil, err
-	}
-	return w.compile(stored.Definition)
-}
-
-type callee struct {
-	name       string
-	deployment flow.DeploymentID
-}
-
-// Current is remembered for the command, in which thousands of items may call one process.
-func (w world) Current(name string, deployment flow.DeploymentID) (_ *process.Definition, err error) {
-	key := callee{name, deployment}
-	if w.u.callees == nil {
-		w.u.callees = map[callee]*process.Definition{}
-	}
-	if w.u.callees[key] == nil {
-		w.u.callees[key], err = w.current(name, deployment)
-	}
-	return w.u.callees[key], err
-}
-
-// current asks the database, since only it knows what is newest, disabled, or committed at all.
-// The cache holds just what an id stands for, which never changes.
-func (w world) current(name string, deployment flow.DeploymentID) (*process.Definition, error) {
-	stored, err := w.u.Session.Definition(w.u.ctx, name, deployment)
-	if errors.Is(err, flow.ErrNotFound) && deployment != "" {
-		stored, err = w.u.Session.Definition(w.u.ctx, name, "")
-	}
-	if err != nil {
-		return nil, err
-	}
-	return w.withModel(stored.Definition)
-}
-
-// prepareStart reads a definition and its starter together, where both are in the database. Should it
-// fail, each is read again when it is needed, and fails there in its own words.
-func (w world) prepareStart(start flow.Start) {
-	if w.u.Directory != nil || start.By == "" || w.u.Session.InTransaction() {
-		return
-	}
-	stored, user, err := w.u.Session.DefinitionAndUser(w.u.ctx, start.Process, start.By)
-	if err != nil {
-		return
-	}
-	remember(&w.u.people.users, start.By, user)
-	if definition, err := w.withModel(stored.Definition); err == nil {
-		remember(&w.u.callees, callee{start.Process, ""}, definition)
-	}
-}
-
-func (w world) withModel(stored flow.Definition) (*process.Definition, error) {
-	if cached, ok := w.u.definitions.Get(definitionKey{w.Tenant(), stored.ID}); ok {
-		return &process.Definition{Definition: stored, Model: cached.Model}, nil
-	}
-	return w.compile(stored)
-}
-
-// compile reads a stored model. A problem that a later version has learnt to see does not stop it.
-func (w world) compile(stored flow.Definition) (*process.Definition, error) {
-	content, err := w.u.Session.Fresh().Resource(w.u.ctx, stored.Deployment, stored.Resource)
-	if err != nil {
-		return nil, err
-	}
-	file, err := format.Read(flow.Resource{Name: stored.Resource, Content: content})
-	if err != nil {
-		return nil, fmt.Errorf("definition %s is unreadable: %v", stored.ID, err) //nolint:errorlint // the caller's request is not at fault
-	}
-	for _, p := range file.Processes {
-		if p.Key == stored.Key {
-			definition := &process.Definition{Definition: stored, Model: p}
-			w.u.definitions.Add(definitionKey{w.Tenant(), stored.ID}, definition)
-			return definition, nil
-		}
-	}
-	return nil, fmt.Errorf("definition %s is not in its file %s", stored.ID, stored.Resource)
+// lookup is a world for asking the directory outside any command.
+func (e *Engine) lookup(ctx context.Context, session store.Session) world {
+	return world{&Unit{Engine: e, Session: session, ctx: ctx}}
 }

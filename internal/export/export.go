@@ -35,6 +35,7 @@ type export struct {
 	forms   map[flow.DefinitionID][]flow.Field
 	columns []column
 	places  map[column]int
+	bytes   int // of the variables seen so far, as text
 }
 
 // Instances returns a workbook with a row for each instance that a query selects, and a column for each variable.
@@ -84,7 +85,9 @@ func (e *export) eachPage(ctx context.Context, do func(context.Context, []flow.I
 	}
 }
 
+// findColumns also refuses too much text as soon as it has seen it.
 func (e *export) findColumns(ctx context.Context, page []flow.Instance) error {
+	r := renderer{e.words, map[string]string{}, map[string]string{}}
 	for _, instance := range page {
 		if _, known := e.forms[instance.Definition]; !known {
 			request, err := e.engine.Instances.Request(ctx, instance.ID, "")
@@ -94,12 +97,15 @@ func (e *export) findColumns(ctx context.Context, page []flow.Instance) error {
 			e.forms[instance.Definition] = request.Form
 		}
 		for _, field := range e.fields(instance) {
+			if text, isText := r.cell(field, instance.Variables[field.Name]).(string); isText {
+				e.bytes += len(text)
+			}
 			if _, known := e.places[columnOf(field)]; !known {
 				e.places[columnOf(field)] = len(e.columns)
 				e.columns = append(e.columns, columnOf(field))
 			}
 		}
-		if len(e.columns) > mostFields {
+		if len(e.columns) > mostFields || e.bytes > mostBytes {
 			return tooMuch()
 		}
 	}

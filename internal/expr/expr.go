@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/assent-bpm/assent/flow"
 )
@@ -47,27 +48,38 @@ type Part struct {
 // Expression is a compiled template. It is safe for concurrent use.
 type Expression struct {
 	source    string
-	pieces    []node
+	pieces    func() []node // see [compile]
+	literal   bool
+	tokens    int
 	variables []string
 	functions []string
 }
 
 // Compile reads plain text, or a template with ${...} or #{...} in it. White space around the
 // whole is dropped. An error reads as a predicate: `has an unexpected ">" at column 9`.
-func Compile(text string) (*Expression, error) {
-	p := &parser{scanner: scanner{source: text}}
-	return p.finish(p.template())
-}
+func Compile(text string) (*Expression, error) { return compile(text, (*parser).template) }
 
 // CompileBare reads one expression that is written without ${}.
-func CompileBare(text string) (*Expression, error) {
-	p := &parser{scanner: scanner{source: text}}
-	p.advance()
-	root := p.expression()
-	if p.token.kind != endToken {
-		p.unexpected()
+func CompileBare(text string) (*Expression, error) { return compile(text, (*parser).bare) }
+
+// compile drops the tree, and builds it again for the first evaluation. A tree takes
+// thirty times its text, and a model that is only checked, listed or drawn needs none.
+func compile(text string, parse func(*parser) []node) (*Expression, error) {
+	p := newParser(text)
+	pieces := parse(p)
+	if err := p.failure(); err != nil {
+		return nil, err
 	}
-	return p.finish([]node{root})
+	return &Expression{
+		source: text, pieces: sync.OnceValue(func() []node { return parse(newParser(text)) }),
+		literal: len(pieces) == 1 && is[plainText](pieces[0]), tokens: p.tokens,
+		variables: distinct(p.variables), functions: distinct(p.functions),
+	}, nil
+}
+
+func only(piece node) func() []node {
+	pieces := []node{piece}
+	return func() []node { return pieces }
 }
 
 // IsTemplate reports whether [Compile] would take a text for more than plain text.
@@ -84,32 +96,39 @@ func (e *Expression) Given(functions ...string) *Expression {
 
 // Constant returns an expression for literal text, which is never interpreted.
 func Constant(text string) *Expression {
-	return &Expression{source: text, pieces: []node{plainText(text)}}
+	return &Expression{source: text, pieces: only(plainText(text)), literal: true}
 }
 
 // CallOf returns an expression that calls the host function of exactly this name with
 // a variable and, if there are any fields, with an object of their values.
 func CallOf(function, argument string, fields map[string]*Expression) *Expression {
 	call := &hostCall{name: function, args: []node{variable(argument)}}
-	variables, functions := []string{argument}, []string{function}
+	variables, functions, tokens := []string{argument}, []string{function}, 0
 	for _, field := range fields {
+		tokens += field.tokens
 		variables, functions = append(variables, field.variables...), append(functions, field.functions...)
 	}
 	if len(fields) > 0 {
 		call.args = append(call.args, fieldValues(fields))
 	}
-	return &Expression{source: function + "(" + argument + ")", pieces: []node{call}, variables: distinct(variables), functions: distinct(functions)}
+	return &Expression{source: function + "(" + argument + ")", pieces: only(call), tokens: tokens, variables: distinct(variables), functions: distinct(functions)}
 }
 
 func distinct(names []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return slices.Clone(slices.Compact(slices.Sorted(slices.Values(names)))) // a copy lets go of the repeats
 }
 
 // Source returns the text as it was written.
 func (e *Expression) Source() string { return e.source }
 
 // IsLiteral reports whether there is nothing to evaluate.
-func (e *Expression) IsLiteral() bool { return len(e.pieces) == 1 && is[plainText](e.pieces[0]) }
+func (e *Expression) IsLiteral() bool { return e.literal }
+
+// Weight estimates the bytes of memory that it takes, besides its text, once it has been evaluated.
+func (e *Expression) Weight() int {
+	const empty, token = 300, 50
+	return empty + token*e.tokens
+}
 
 // Variables returns the root names that it reads, sorted. They include execution and task, and the
 // names given to var: functions, but not the receivers of what [Expression.Functions] lists.
@@ -121,10 +140,11 @@ func (e *Expression) Functions() []string { return slices.Clone(e.functions) }
 
 // Eval returns a normal value: that of a lone ${...}, or else the template's text.
 func (e *Expression) Eval(scope Scope) (any, error) {
-	if len(e.pieces) > 1 {
+	pieces := e.pieces()
+	if len(pieces) > 1 {
 		return e.Text(scope)
 	}
-	v, err := e.pieces[0].eval(&run{scope: scope})
+	v, err := pieces[0].eval(&run{scope: scope})
 	if err != nil {
 		return nil, err
 	}
@@ -149,10 +169,10 @@ func (e *Expression) Text(scope Scope) (string, error) {
 
 // Parts returns the template's pieces as text, so that a caller can escape the computed ones.
 func (e *Expression) Parts(scope Scope) ([]Part, error) {
-	r := &run{scope: scope}
-	parts := make([]Part, len(e.pieces))
+	r, pieces := &run{scope: scope}, e.pieces()
+	parts := make([]Part, len(pieces))
 	size := 0
-	for i, piece := range e.pieces {
+	for i, piece := range pieces {
 		text, err := r.text(piece)
 		if err != nil {
 			return nil, err

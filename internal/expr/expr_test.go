@@ -175,10 +175,10 @@ func TestCompileBare(t *testing.T) {
 }
 
 func TestLongChainsAreNotNesting(t *testing.T) {
-	const links = 100_000
+	const links = flow.MaxTokens / 10
 	s := scopeOf(t, sample)
 	for text, want := range map[string]string{
-		"0" + strings.Repeat("+1", links):                                                 "100000",
+		"0" + strings.Repeat("+1", links):                                                 "10000",
 		strings.Repeat("false||", links) + "true":                                         "true",
 		strings.Repeat("n<0?1:", links) + "2":                                             "2",
 		"s" + strings.Repeat(".trim()", links):                                            `"a-b-c"`,
@@ -196,6 +196,7 @@ func TestLimits(t *testing.T) {
 		`${big}${big}`, `${big.concat(big)}`, `${big.replace('x', big)}`, `${big.replaceAll('.+', '$0$0')}`,
 		`${big.split('')}`, `${big.matches(big)}`, `${1e900 * 1e900}`, `${1e-900 * 1e-900}`, `${'1e9999' > 1}`,
 		"${big" + strings.Repeat(".concat('')", 30) + "}",
+		"${0" + strings.Repeat("+1", flow.MaxTokens/2) + "}", strings.Repeat("${1}", flow.MaxTokens),
 	}
 	for _, opening := range []string{"(", "!", "f(", "a[", "a?", "a.b("} {
 		texts = append(texts, "${"+strings.Repeat(opening, 100_000))

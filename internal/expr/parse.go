@@ -29,14 +29,22 @@ var (
 	reflectiveMethods    = []string{"getClass", "getClassLoader", "forName", "newInstance", "getRuntime"}
 )
 
-func (p *parser) finish(pieces []node) (*Expression, error) {
+func newParser(text string) *parser { return &parser{scanner: scanner{source: text}} }
+
+func (p *parser) failure() error {
 	if !utf8.ValidString(p.source) {
-		return nil, errors.New("is not UTF-8 text")
+		return errors.New("is not UTF-8 text")
 	}
-	if p.err != nil {
-		return nil, p.err
+	return p.err
+}
+
+func (p *parser) bare() []node {
+	p.advance()
+	root := p.expression()
+	if p.token.kind != endToken {
+		p.unexpected()
 	}
-	return &Expression{source: p.source, pieces: pieces, variables: distinct(p.variables), functions: distinct(p.functions)}, nil
+	return []node{root}
 }
 
 // template returns at least one piece.

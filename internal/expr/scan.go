@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/assent-bpm/assent/flow"
 )
 
 type tokenKind int
@@ -34,6 +36,7 @@ var keywords = map[string]string{
 type scanner struct {
 	source string
 	token  token
+	tokens int // read so far
 	err    error
 }
 
@@ -66,6 +69,9 @@ func (s *scanner) position(offset int) string {
 
 // advance reads the token after the current one.
 func (s *scanner) advance() {
+	if s.tokens++; s.tokens > flow.MaxTokens {
+		s.stop(flow.ErrLimit.Refuse("has more than %d names, values and operators", flow.MaxTokens))
+	}
 	rest := strings.TrimLeftFunc(s.source[s.token.end:], unicode.IsSpace)
 	start := len(s.source) - len(rest)
 	first, size := utf8.DecodeRuneInString(rest)

@@ -23,15 +23,15 @@ const (
 // form stores them, every computed field and, except in an edit, the defaults of fields that were never set.
 // A refusal is [flow.ErrInvalid], and lists every faulty field.
 func (f *Form) Apply(env Env, current, changes flow.Variables, mode Mode) (flow.Variables, error) {
-	r, set := f.apply(env, current, changes, mode)
+	r, set := f.apply(&pass{env: env, mode: mode}, current, changes)
 	if err := r.refusal(); err != nil {
 		return nil, err
 	}
 	return set, nil
 }
 
-func (f *Form) apply(env Env, current, changes flow.Variables, mode Mode) (*record, flow.Variables) {
-	r := &record{pass: &pass{env: env, mode: mode}, group: f.top, values: map[string]any{}}
+func (f *Form) apply(p *pass, current, changes flow.Variables) (*record, flow.Variables) {
+	r, mode := &record{pass: p, group: f.top, values: map[string]any{}}, p.mode
 	sent := r.normal(changes)
 	r.take(sent)
 	set := flow.Variables(maps.Clone(r.values))
@@ -83,6 +83,9 @@ func (p *pass) normal(values flow.Variables) map[string]any {
 func (r *record) derive(f *field, isSent bool) {
 	if f.computed != nil {
 		v := r.compute(f)
+		if !r.makes(f, v) {
+			v = nil
+		}
 		if claimed := r.values[f.Name]; isSent && claimed != nil && !expr.Equal(claimed, v) {
 			r.fault(r.path(f), flow.ReasonComputed, "is computed, and the value sent differs; leave it out")
 		}
@@ -116,7 +119,7 @@ func (r *record) compute(f *field) any {
 			missing++
 		}
 	}
-	if missing > 0 && missing == len(inputs) {
+	if missing > 0 && missing == len(inputs) || r.stage == written || r.failure != nil {
 		return nil
 	}
 	v, err := f.computed.Eval(r)

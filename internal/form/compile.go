@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 	"time"
@@ -17,13 +18,12 @@ import (
 	"github.com/assent-bpm/assent/internal/value"
 )
 
-// mostFields bounds a form, and the columns of one table.
-const mostFields = 1000
-
 // DesignError is a fault in how a field is written.
 type DesignError struct {
 	At      []int  // the field's position, and then its column's
 	Name    string // as in rows.cost
+	Label   string // of the field or column, or else its name
+	Code    string // as in [flow.Problem]
 	Message string
 }
 
@@ -31,37 +31,50 @@ func (e *DesignError) Error() string { return fmt.Sprintf("field %.200q: %s", e.
 
 // Compile checks a form. Its error is a [*DesignError].
 func Compile(fields []flow.Field) (*Form, error) {
-	top, err := compileGroup(fields)
+	var used tally
+	top, err := compileGroup(fields, &used)
 	if err == nil {
 		err = top.link(nil)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &Form{written: fields, top: top}, nil
+	return &Form{written: fields, top: top, used: used}, nil
+}
+
+// coded says which rule of a field an error is about, unless that is known.
+func coded(code string, err error) error {
+	if _, known := errors.AsType[*DesignError](err); known || err == nil {
+		return err
+	}
+	return &DesignError{Code: code, Message: err.Error()}
 }
 
 // blame puts an error down to a field, which may be the table around the column at fault.
-func blame(at int, name string, err error) error {
-	if inner, ok := errors.AsType[*DesignError](err); ok {
-		return &DesignError{At: append([]int{at}, inner.At...), Name: name + "." + inner.Name, Message: inner.Message}
+func blame(at int, f *field, err error) error {
+	fault, _ := errors.AsType[*DesignError](coded("badField", err))
+	if fault.At == nil {
+		fault.Name, fault.Label = f.Name, cmp.Or(f.Label, f.Name)
+	} else {
+		fault.Name = f.Name + "." + fault.Name
 	}
-	return &DesignError{At: []int{at}, Name: name, Message: err.Error()}
+	fault.At = append([]int{at}, fault.At...)
+	return fault
 }
 
-func compileGroup(written []flow.Field) (*group, error) {
+func compileGroup(written []flow.Field, used *tally) (*group, error) {
 	g := &group{named: make(map[string]*field, len(written))}
 	for i, w := range written {
 		f := &field{Field: w}
-		err := f.compile()
+		err := f.compile(used)
 		switch {
 		case g.named[w.Name] != nil:
-			err = errors.New("its name is used twice")
+			err = coded("fieldTwice", errors.New("its name is used twice"))
 		case i == mostFields:
 			err = fmt.Errorf("a form or table has at most %d fields", mostFields)
 		}
 		if err != nil {
-			return nil, blame(i, w.Name, err)
+			return nil, blame(i, f, err)
 		}
 		g.fields, g.named[w.Name] = append(g.fields, f), f
 	}
@@ -85,20 +98,22 @@ var rulesOf = map[flow.FieldType]string{
 	flow.TableField:       "min max columns",
 }
 
-func (f *field) compile() (err error) {
+func (f *field) compile(used *tally) (err error) {
+	used.fields, used.options = used.fields+1, used.options+len(f.Options)
 	if f.Name == "" || utf8.RuneCountInString(f.Name) > flow.MaxNameLength || strings.ContainsAny(f.Name, ".[]") {
-		return fmt.Errorf("it needs a name of 1 to %d characters, without a dot or square bracket", flow.MaxNameLength)
+		return coded("fieldName", fmt.Errorf("it needs a name of 1 to %d characters, without a dot or square bracket", flow.MaxNameLength))
 	}
-	if err := cmp.Or(f.checkRulesFit(), f.compileBounds(), f.compilePattern(), f.compileOptions(), f.compileColumns()); err != nil {
+	if err := cmp.Or(f.checkRulesFit(), coded("fieldBounds", f.compileBounds()), coded("fieldPattern", f.compilePattern(used)),
+		coded("fieldOptions", f.compileOptions()), coded("fieldColumns", f.compileColumns(used))); err != nil {
 		return err
 	}
 	if f.shownWhen, err = compileRule("shownWhen", f.ShownWhen); err != nil {
-		return err
+		return coded("fieldShown", err)
 	}
 	if f.computed, err = compileRule("computed", f.Computed); err != nil {
-		return err
+		return coded("fieldFormula", err)
 	}
-	return f.compileDefault()
+	return coded("fieldDefault", f.compileDefault(used))
 }
 
 func (f *field) checkRulesFit() error {
@@ -165,12 +180,16 @@ func (f *field) bound(rule, text string) (bound *apd.Decimal, err error) {
 	return bound, nil
 }
 
-func (f *field) compilePattern() (err error) {
+func (f *field) compilePattern(used *tally) error {
 	if f.Pattern == "" {
 		return nil
 	}
 	// Alone first, so that a pattern cannot close the group around it.
-	if _, err = regexp.Compile(f.Pattern); err == nil {
+	parsed, err := syntax.Parse(f.Pattern, syntax.Perl)
+	if err == nil {
+		if used.patternSteps += patternSteps(parsed); used.patternSteps > mostPatternSteps {
+			return fmt.Errorf("the patterns of the form are longer than %d with their repeats written out; bound a length with max, and not with {n}", mostPatternSteps)
+		}
 		f.pattern, err = regexp.Compile(`^(?:` + f.Pattern + `)$`)
 	}
 	if err != nil {
@@ -196,7 +215,7 @@ func (f *field) compileOptions() error {
 	return nil
 }
 
-func (f *field) compileColumns() (err error) {
+func (f *field) compileColumns(used *tally) (err error) {
 	switch {
 	case f.Type != flow.TableField:
 	case len(f.Columns) == 0:
@@ -204,7 +223,7 @@ func (f *field) compileColumns() (err error) {
 	case slices.ContainsFunc(f.Columns, func(column flow.Field) bool { return column.Type == flow.TableField }):
 		return errors.New("a table cannot hold a table")
 	default:
-		f.columns, err = compileGroup(f.Columns)
+		f.columns, err = compileGroup(f.Columns, used)
 	}
 	return err
 }
@@ -219,7 +238,7 @@ func compileRule(rule, source string) (e *expr.Expression, err error) {
 	return e, nil
 }
 
-func (f *field) compileDefault() (err error) {
+func (f *field) compileDefault(used *tally) (err error) {
 	if f.Default == nil {
 		return nil
 	}
@@ -229,8 +248,9 @@ func (f *field) compileDefault() (err error) {
 	if f.Default, err = value.Normal(f.Default); err != nil {
 		return fmt.Errorf("its default is not valid: %w", err)
 	}
-	r := &record{pass: &pass{}, values: map[string]any{}}
+	r := &record{pass: &pass{cells: used.defaultCells}, values: map[string]any{}}
 	r.values[f.Name] = r.typed(f, f.Default)
+	used.defaultCells = r.cells
 	if f.Default = r.values[f.Name]; !isEmpty(f.Default) {
 		r.checkValue(f)
 	}

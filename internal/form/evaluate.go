@@ -32,7 +32,7 @@ func (f *Form) Evaluate(env Env, current, changes flow.Variables, mode Mode, hid
 	known, changes := maps.Clone(current), maps.Clone(changes)
 	maps.DeleteFunc(known, func(name string, _ any) bool { return slices.Contains(hidden, name) })
 	maps.DeleteFunc(changes, func(name string, _ any) bool { return f.Computed(name) })
-	r, _ := f.apply(env, known, changes, mode)
+	r, _ := f.apply(&pass{env: env, mode: mode}, known, changes)
 	shown, err := f.Shown(env, r.values)
 	if r.failure != nil || err != nil {
 		return flow.FormState{}, cmp.Or(r.failure, err)

@@ -2,6 +2,7 @@
 package form
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"time"
@@ -29,6 +30,7 @@ type Env interface {
 type Form struct {
 	written []flow.Field
 	top     *group
+	used    tally
 }
 
 // group is the fields of a form, or the columns of a table.
@@ -54,11 +56,34 @@ func (f *Form) Fields() []flow.Field { return f.written }
 // Has reports whether the form has a field of this name. The columns of a table are not its fields.
 func (f *Form) Has(name string) bool { return f.top.named[name] != nil }
 
+// Label is what people call a field that the form has.
+func (f *Form) Label(name string) string { return cmp.Or(f.top.named[name].Label, name) }
+
+// Demands reports whether every submission has a value for this field.
+func (f *Form) Demands(name string) bool {
+	return f.Has(name) && f.top.named[name].Required && f.top.named[name].shownWhen == nil
+}
+
 // Computed reports whether the form computes this field, so that nobody can edit it.
 func (f *Form) Computed(name string) bool { return f.Has(name) && f.top.named[name].computed != nil }
 
 // Expressions lists the expressions of all fields and columns.
 func (f *Form) Expressions() []*expr.Expression { return f.top.expressions() }
+
+// Formulas gives, for each field that is computed or has computed columns, the expressions that do it.
+func (f *Form) Formulas() map[string][]*expr.Expression {
+	formulas := map[string][]*expr.Expression{}
+	for _, top := range f.top.derived {
+		parts := []*field{top}
+		if top.columns != nil {
+			parts = top.columns.derived
+		}
+		for _, part := range parts {
+			formulas[top.Name] = append(formulas[top.Name], part.computed)
+		}
+	}
+	return formulas
+}
 
 func (g *group) expressions() (list []*expr.Expression) {
 	for _, f := range g.fields {

@@ -13,18 +13,18 @@ import (
 // link checks the names that expressions read, and puts the computed fields in order. outer is the form around a table.
 func (g *group) link(outer *group) error {
 	for i, f := range g.fields {
-		err := cmp.Or(g.checkNames(outer, "shownWhen", f.shownWhen), g.checkNames(outer, "computed", f.computed))
+		err := cmp.Or(coded("fieldShown", g.checkNames(outer, "shownWhen", f.shownWhen)), coded("fieldFormula", g.checkNames(outer, "computed", f.computed)))
 		if err == nil && f.columns != nil {
 			err = f.columns.link(g)
 		}
 		if err != nil {
-			return blame(i, f.Name, err)
+			return blame(i, f, err)
 		}
 	}
 	placed := map[*field]bool{}
 	for i, f := range g.fields {
 		if err := g.place(f, placed, nil); err != nil {
-			return blame(i, f.Name, err)
+			return blame(i, f, coded("fieldCircle", err))
 		}
 	}
 	return nil

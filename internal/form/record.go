@@ -18,12 +18,16 @@ const (
 
 // pass is one look at a form's values, and what it has found wrong.
 type pass struct {
-	env      Env
-	mode     Mode
-	first    string
-	reasons  map[string]string
-	messages []string
-	failure  error // of the database or the host, which outranks any fault
+	env     Env
+	mode    Mode
+	stage   stage
+	reasons map[string]string
+	faults  []Fault
+	failure error // of the database or the host, or a limit, which outranks any fault
+
+	cells   int
+	cellsOf map[*field]int
+	made    int // bytes
 }
 
 // fault notes what is wrong with a field, unless something already is.
@@ -32,10 +36,10 @@ func (p *pass) fault(path, reason, format string, args ...any) {
 		return
 	}
 	if p.reasons == nil {
-		p.first, p.reasons = path, map[string]string{}
+		p.reasons = map[string]string{}
 	}
 	p.reasons[path] = reason
-	p.messages = append(p.messages, fmt.Sprintf("the field %.400q ", path)+fmt.Sprintf(format, args...))
+	p.faults = append(p.faults, Fault{path, reason, fmt.Sprintf("the field %.400q ", path) + fmt.Sprintf(format, args...)})
 }
 
 // asked passes on an error of Env, and keeps one that is no refusal.
@@ -50,11 +54,14 @@ func (p *pass) refusal() error {
 	if p.failure != nil || p.reasons == nil {
 		return p.failure
 	}
-	message := strings.Join(p.messages[:min(len(p.messages), mostSpelled)], "; ")
-	if len(p.messages) > mostSpelled {
-		message += "; and more"
+	var messages []string
+	for _, fault := range p.faults[:min(len(p.faults), mostSpelled)] {
+		messages = append(messages, fault.Message)
 	}
-	return &flow.Error{Kind: flow.ErrInvalid, Code: flow.CodeInvalidForm, Message: message, Field: p.first, Fields: p.reasons}
+	if len(p.faults) > mostSpelled {
+		messages = append(messages, "and more")
+	}
+	return &flow.Error{Kind: flow.ErrInvalid, Code: flow.CodeInvalidForm, Message: strings.Join(messages, "; "), Field: p.faults[0].Path, Fields: p.reasons}
 }
 
 // record is the values of a form, or of one row of a table. It is the scope of their expressions.

@@ -11,8 +11,11 @@ import (
 // check holds a field to all its rules. Only `required` depends on whether it is shown:
 // a value that nobody sees can still steer the route.
 func (r *record) check(f *field, aroundIsShown bool) {
-	shown := aroundIsShown && r.shows(f)
 	v := r.values[f.Name]
+	if r.undecided(f, v) || r.stage == written && f.computed != nil {
+		return
+	}
+	shown := aroundIsShown && r.shows(f)
 	if f.Required && shown && isEmpty(v) {
 		r.fault(r.path(f), flow.ReasonRequired, "is required")
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/cockroachdb/apd/v3"
 
 	"github.com/assent-bpm/assent/flow"
+	"github.com/assent-bpm/assent/internal/expr"
 	"github.com/assent-bpm/assent/internal/value"
 )
 
@@ -32,6 +33,10 @@ func (r *record) typed(f *field, v any) any {
 	}
 	stored, ok, wanted := v, false, ""
 	switch {
+	case r.undecided(f, v):
+		return v
+	case r.stage == evaluated && f.isText():
+		return expr.Format(v)
 	case f.Type == flow.TableField:
 		stored, ok = r.typedRows(f, v)
 		wanted = "a list of rows"
@@ -69,6 +74,9 @@ func (r *record) typed(f *field, v any) any {
 
 func (r *record) typedRows(table *field, v any) ([]any, bool) {
 	list, ok := v.([]any)
+	if !r.fits(table, len(list)) {
+		return nil, false
+	}
 	rows := make([]any, len(list))
 	for i, item := range list {
 		cells, ok := item.(map[string]any)
@@ -77,7 +85,7 @@ func (r *record) typedRows(table *field, v any) ([]any, bool) {
 		}
 		row := r.row(table, i, make(map[string]any, len(cells)))
 		for _, column := range table.columns.fields {
-			if column.Default != nil {
+			if _, has := cells[column.Name]; column.Default != nil && !has && r.makes(column, column.Default) {
 				row.values[column.Name] = column.Default
 			}
 		}

@@ -113,6 +113,8 @@ func TestTasks(t *testing.T) {
 		"a redirect":        {fields: fields{"requestUrl": "${base}/moved"}, end: "done", results: flow.Variables{"callResponseBody": "同意"}},
 		"no redirects":      {fields: fields{"requestUrl": "${base}/moved", "disallowRedirects": "true", "failStatusCodes": "3XX"}, failure: "HTTP302"},
 		"a failing status":  {fields: fields{"requestUrl": "${base}/down?token=secret", "failStatusCodes": "5XX"}, failure: "HTTP503"},
+		"an unseen status":  {fields: fields{"requestUrl": "${base}/down", "handleStatusCodes": "404"}, failure: "HTTP503"},
+		"an unlisted one":   {fields: fields{"requestUrl": "${base}/missing", "failStatusCodes": "5XX"}, end: "done"},
 		"too slow":          {fields: fields{"requestUrl": "${base}/slow?token=secret", "requestTimeout": "20"}, failure: "did not answer within 20ms"},
 		"too large":         {fields: fields{"requestUrl": "${base}/large"}, incident: "larger than 1 MB"},
 		"not JSON":          {fields: fields{"requestUrl": "${base}/gbk", "saveResponseVariableAsJson": "true"}, incident: "is not JSON"},

@@ -58,6 +58,9 @@ func readTask(work flow.Work) (t task, _ error) {
 	t.timeout, faults[1] = f.readTimeout()
 	t.failed, faults[2] = f.readCodes("failStatusCodes")
 	t.handled, faults[3] = f.readCodes("handleStatusCodes")
+	if len(t.failed) == 0 && !f.flag("saveResponseParameters") {
+		t.failed = statusCodes{"4XX", "5XX"} // the model cannot see the status, and would take an error page for its answer
+	}
 	return t, errors.Join(faults[:]...)
 }
 

@@ -17,6 +17,7 @@ type Upkeep struct {
 
 func (r *Runner) startUpkeep(ctx context.Context, upkeep Upkeep) {
 	r.every(ctx, purgeEvery, r.engine.ExpireKeys)
+	r.every(ctx, purgeEvery, r.engine.ExpireUploads)
 	if upkeep.Retention > 0 {
 		r.every(ctx, purgeEvery, func(ctx context.Context) error {
 			before := r.engine.Now().Add(-upkeep.Retention)

@@ -3,12 +3,12 @@ package kafkatest
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
@@ -31,17 +31,6 @@ type Broker struct {
 	kill   func()
 }
 
-// FreePort finds a port of loopback for a program that must come back on the same one.
-// It lies below those that the system hands out, which any connection might take while the program is down.
-func FreePort(t testing.TB) (port int) {
-	enginetest.Eventually(t, "a port is free", func() bool {
-		port = 20_000 + rand.IntN(12_000) //nolint:gosec // it is no secret
-		listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
-		return err == nil && listener.Close() == nil
-	})
-	return port
-}
-
 const settings = `process.roles=broker,controller
 node.id=1
 listeners=PLAINTEXT://127.0.0.1:%[1]d,CONTROLLER://127.0.0.1:%[2]d
@@ -59,10 +48,10 @@ log.cleaner.enable=false
 // Start starts a broker that creates topics as they are used, and lasts as long as the test.
 func Start(t testing.TB) *Broker {
 	t.Helper()
-	b := &Broker{t: t, folder: t.TempDir(), port: FreePort(t), kill: func() {}}
+	b := &Broker{t: t, folder: t.TempDir(), port: enginetest.FreePort(t), kill: func() {}}
 	b.Brokers = []string{fmt.Sprint("127.0.0.1:", b.port)}
 	if Jars() != "" {
-		text := fmt.Appendf(nil, settings, b.port, FreePort(t), filepath.ToSlash(filepath.Join(b.folder, "data")))
+		text := fmt.Appendf(nil, settings, b.port, enginetest.FreePort(t), filepath.ToSlash(filepath.Join(b.folder, "data")))
 		enginetest.Check(t, os.WriteFile(filepath.Join(b.folder, "server.properties"), text, 0o600))
 		if output, err := b.java("kafka.tools.StorageTool", "format", "--cluster-id", "YXNzZW50LXRlc3Qta2Fma2", "--config", "server.properties").CombinedOutput(); err != nil {
 			t.Fatalf("formatting Kafka's storage: %v\n%s", err, output)
@@ -90,7 +79,7 @@ func (b *Broker) Kill() {
 func (b *Broker) Revive() {
 	b.t.Helper()
 	if Jars() == "" {
-		b.kill = enginetest.Must(kfake.NewCluster(kfake.Ports(b.port), kfake.DataDir(b.folder), kfake.AllowAutoTopicCreation(), kfake.DefaultNumPartitions(3)))(b.t).Close
+		b.startFake()
 		return
 	}
 	command := b.java("kafka.Kafka", "server.properties")
@@ -111,4 +100,16 @@ func (b *Broker) Revive() {
 			b.t.Fatalf("the broker does not answer: %v", context.Cause(patience))
 		}
 	}
+}
+
+// startFake waits for its port: a child that another test is starting holds our closed listeners until its exec.
+func (b *Broker) startFake() {
+	enginetest.Eventually(b.t, "the broker's port is free", func() bool {
+		cluster, err := kfake.NewCluster(kfake.Ports(b.port), kfake.DataDir(b.folder), kfake.AllowAutoTopicCreation(), kfake.DefaultNumPartitions(3))
+		if errors.Is(err, syscall.EADDRINUSE) {
+			return false
+		}
+		b.kill = enginetest.Must(cluster, err)(b.t).Close
+		return true
+	})
 }

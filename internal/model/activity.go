@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/assent-bpm/assent/internal/expr"
+	"github.com/assent-bpm/assent/internal/form"
 )
 
 // Task holds the settings of a user task. Any expression may be nil.
@@ -36,6 +37,10 @@ type Service struct {
 	Fields map[string]*expr.Expression // evaluated on arrival, and handed to the worker
 	In     []Mapping                   // if any, the only variables that the worker gets
 	Out    []Mapping                   // if any, the only results that are kept
+
+	// A step of a node type has these in place of Fields. The leaves of Settings may be expressions.
+	Settings map[string]any
+	Form     *form.Form
 }
 
 // Retry says how often a failing job is tried before it becomes an incident.

@@ -18,6 +18,7 @@ type Policy struct {
 	RepeatApprover Repeat
 	Withdraw       Withdrawal
 	NoReopening    bool
+	ProgramOnly    bool // nobody who has signed in starts it, or gives it variables outside its form
 	Form           *form.Form
 	FormKey        string   // an outside form, by key or address
 	Summary        []string // the variables shown in a list's row
@@ -69,6 +70,8 @@ type Step struct {
 	Fields      map[string]flow.Access // only those that the step names
 	Actions     []flow.ActionName      // nil allows all
 	Require     []flow.Requirement
+
+	madeFrom map[string][]string // for each variable of the process, those that are computed or set from it
 }
 
 // Vote is the rule of a round. With neither Need nor Percent, it needs every seat.
@@ -78,6 +81,7 @@ type Vote struct {
 	Weights map[string]int
 	Veto    bool
 	InOrder bool
+	Random  bool // one of the people is drawn, and has the only seat
 }
 
 // IfApplicant says what becomes of a seat that would be the applicant's own.
@@ -89,6 +93,7 @@ const (
 	ApplicantLeader IfApplicant = "leader"
 	AskApplicant    IfApplicant = "ask"
 	PassApplicant   IfApplicant = "pass"
+	SkipApplicant   IfApplicant = "skip" // drop, or pass if there is nobody else
 )
 
 // IfNobody says what becomes of a step that finds no people.
@@ -125,10 +130,12 @@ const (
 type Selector struct {
 	Kind       SelectorKind
 	Name       string           // the user, role, group, post, department or field
-	Level      int              // of leader, leaders and reportsTo
+	Level      int              // of leader, leaders and reportsTo; the levels of leaderOf and leaderOfField
 	Expression *expr.Expression // of an expression
 	// InApplicantsDepartment narrows a role, group or post.
 	InApplicantsDepartment bool
+	// Required makes the previous approver choose.
+	Required bool
 }
 
 // SelectorKind is a way to name people.
@@ -147,6 +154,7 @@ const (
 	ByLeaders         SelectorKind = "leaders"
 	ByReportsTo       SelectorKind = "reportsTo"
 	ByApplicant       SelectorKind = "applicant"
+	ByNobody          SelectorKind = "nobody"
 	ByField           SelectorKind = "field"
 	ByExpression      SelectorKind = "expression"
 	ChosenByApplicant SelectorKind = "chosenByApplicant"

@@ -20,22 +20,12 @@ func (p *Process) Check() flow.Problems {
 			c.scope(n)
 		}
 		if n.Loop != nil && n.Loop.Cardinality == nil && n.Loop.Collection == nil {
-			c.fault(n, "it is multi-instance but has no count; give it a collection or a loopCardinality")
+			c.fault(n, "noCount", "it is multi-instance but has no count; give it a collection or a loopCardinality")
 		}
 	}
 	c.cycles(p)
 	slices.SortStableFunc(c.problems, func(a, b flow.Problem) int { return cmp.Compare(a.Line, b.Line) })
 	return c.problems
-}
-
-// IsActivity reports whether the node is a task, a sub-process or a call.
-func (n *Node) IsActivity() bool {
-	switch n.Kind {
-	case PlainTask, ManualTask, UserTask, ReceiveTask, ServiceTask, SubProcess, Transaction, CallActivity:
-		return true
-	default:
-		return false
-	}
 }
 
 type checker struct {
@@ -45,14 +35,16 @@ type checker struct {
 
 func (c *checker) add(p flow.Problem) { c.problems = append(c.problems, p) }
 
-func (c *checker) fault(n *Node, format string, args ...any) { c.add(n.Place().Fault(format, args...)) }
+func (c *checker) fault(n *Node, code, format string, args ...any) {
+	c.add(n.Place().Fault(format, args...).Coded(code))
+}
 
 func (c *checker) id(at Place) {
 	if utf8.RuneCountInString(at.ID) > flow.MaxNameLength {
-		c.add(at.Fault("its id is longer than %d characters", flow.MaxNameLength))
+		c.add(at.Fault("its id is longer than %d characters", flow.MaxNameLength).Coded("badId"))
 	}
 	if line, taken := c.ids[at.ID]; taken {
-		c.add(at.Fault("its id is already used on line %d; give each element its own", line))
+		c.add(at.Fault("its id is already used on line %d; give each element its own", line).Coded("idTwice"))
 		return
 	}
 	c.ids[at.ID] = at.Line
@@ -60,20 +52,20 @@ func (c *checker) id(at Place) {
 
 func (c *checker) connections(n *Node) {
 	if len(n.Out) == 0 && (n.Kind == ExclusiveGateway || n.Kind == EventGateway) {
-		c.fault(n, "no flow leaves it; add one, or use an end event")
+		c.fault(n, "noWayOut", "no flow leaves it; add one, or use an end event")
 	}
 	for _, f := range n.Out {
 		c.id(f.Place())
 		from, to := f.From, f.To
 		switch {
 		case from.Parent != to.Parent:
-			c.add(f.Place().Fault("it crosses the border of a sub-process, from %s to %s; connect to the sub-process itself", from.Place(), to.Place()))
+			c.add(f.Place().Fault("it crosses the border of a sub-process, from %s to %s; connect to the sub-process itself", from.Place(), to.Place()).Coded("crossesBorder"))
 		case to.Kind == StartEvent || to.Kind == BoundaryEvent || to.Kind == EventSubProcess:
-			c.add(f.Place().Fault("it leads to %s, which no flow may enter", to.Place()))
+			c.add(f.Place().Fault("it leads to %s, which no flow may enter", to.Place()).Coded("badConnection"))
 		case from.Kind == EndEvent || from.Kind == EventSubProcess:
-			c.add(f.Place().Fault("it comes from %s, which no flow may leave", from.Place()))
+			c.add(f.Place().Fault("it comes from %s, which no flow may leave", from.Place()).Coded("badConnection"))
 		case from.Kind == EventGateway && (to.Kind != CatchEvent || to.Is(Link)):
-			c.add(f.Place().Fault("it leads from %s to %s; only intermediate catch events may follow that gateway", from.Place(), to.Place()))
+			c.add(f.Place().Fault("it leads from %s to %s; only intermediate catch events may follow that gateway", from.Place(), to.Place()).Coded("afterEventGateway"))
 		}
 	}
 }
@@ -84,20 +76,20 @@ func (c *checker) scope(n *Node) {
 		depth++
 	}
 	if depth == flow.MaxNesting+1 {
-		c.fault(n, "it is nested more than %d deep", flow.MaxNesting)
+		c.fault(n, "tooDeep", "it is nested more than %d deep", flow.MaxNesting)
 	}
 	starts := n.Starts()
 	if len(starts) == 0 {
-		c.fault(n, "it has no start event; add one")
+		c.fault(n, "noStart", "it has no start event; add one")
 	}
 	var plain *Node
 	for _, start := range starts {
 		switch {
 		case start.Event != nil:
 		case n.Kind == EventSubProcess:
-			c.fault(start, "it starts an event sub-process, so it needs an event definition")
+			c.fault(start, "noTrigger", "it starts an event sub-process, so it needs an event definition")
 		case plain != nil:
-			c.fault(start, "%s is already a plain start of %s; keep one, and fork after it with a gateway", plain.Place(), n.Place())
+			c.fault(start, "startTwice", "%s is already a plain start of %s; keep one, and fork after it with a gateway", plain.Place(), n.Place())
 		default:
 			plain = start
 		}

@@ -30,7 +30,7 @@ func (c *checker) cycles(p *Process) {
 			walk[n] = origin
 		}
 		if walk[n] == origin {
-			c.fault(n, "it is on an endless loop, which never waits and has no way out; add an exit, a user task or a timer")
+			c.fault(n, "endlessLoop", "it is on an endless loop, which never waits and has no way out; add an exit, a user task or a timer")
 		}
 	}
 }

@@ -25,20 +25,20 @@ func (n *Node) triggers() (allowed []Trigger, position string) {
 func (c *checker) event(n *Node) {
 	if n.Event == nil {
 		if n.Kind == CatchEvent || n.Kind == BoundaryEvent {
-			c.fault(n, "it does not say what it waits for; add an event definition")
+			c.fault(n, "noTrigger", "it does not say what it waits for; add an event definition")
 		}
 		return
 	}
 	allowed, position := n.triggers()
 	switch {
 	case len(allowed) == 0:
-		c.fault(n, "%s must be plain; remove the %s definition, or make this an event sub-process", position, n.Event.Trigger)
+		c.fault(n, "wrongTrigger", "%s must be plain; remove the %s definition, or make this an event sub-process", position, n.Event.Trigger)
 	case !slices.Contains(allowed, n.Event.Trigger):
-		c.fault(n, "%s cannot have the trigger %s; use one of %v", position, n.Event.Trigger, allowed)
+		c.fault(n, "wrongTrigger", "%s cannot have the trigger %s; use one of %v", position, n.Event.Trigger, allowed)
 	case n.Is(Cancel) && n.Kind == EndEvent && n.Parent.Kind != Transaction:
-		c.fault(n, "a cancel end event belongs directly inside a transaction")
+		c.fault(n, "cancelOutside", "a cancel end event belongs directly inside a transaction")
 	case n.Is(Compensation) && n.Kind == BoundaryEvent && n.Event.Handler == nil:
-		c.fault(n, "it has no handler; draw an association to an activity marked isForCompensation")
+		c.fault(n, "noHandler", "it has no handler; draw an association to an activity marked isForCompensation")
 	}
 }
 
@@ -47,14 +47,14 @@ func (c *checker) boundaries(host *Node) {
 	for _, b := range host.Boundaries {
 		switch {
 		case !host.IsActivity():
-			c.fault(b, "it is attached to %s; attach it to a task, a sub-process or a call", host.Place())
+			c.fault(b, "badAttachment", "it is attached to %s; attach it to a task, a sub-process or a call", host.Place())
 		case b.Parent != host.Parent:
-			c.fault(b, "it is attached to %s in another scope; move it next to that activity", host.Place())
+			c.fault(b, "badAttachment", "it is attached to %s in another scope; move it next to that activity", host.Place())
 		case b.Is(Cancel) && host.Kind != Transaction:
-			c.fault(b, "a cancel boundary event belongs on a transaction, and %s is none", host.Place())
+			c.fault(b, "cancelOutside", "a cancel boundary event belongs on a transaction, and %s is none", host.Place())
 		case b.Is(Cancel) || b.Is(Compensation):
 			if seen[b.Event.Trigger] {
-				c.fault(b, "%s already has a %s boundary event; keep one", host.Place(), b.Event.Trigger)
+				c.fault(b, "eventTwice", "%s already has a %s boundary event; keep one", host.Place(), b.Event.Trigger)
 			}
 			seen[b.Event.Trigger] = true
 		}
@@ -71,7 +71,7 @@ func (c *checker) distinctMessages(events []*Node) {
 		}
 		name := n.Event.Name.Source()
 		if other := first[name]; other != nil {
-			c.fault(n, "%s already waits for the message %.80q, and a message reaches only one event", other.Place(), name)
+			c.fault(n, "eventTwice", "%s already waits for the message %.80q, and a message reaches only one event", other.Place(), name)
 			continue
 		}
 		first[name] = n

@@ -67,6 +67,7 @@ type Node struct {
 	Task    *Task
 	Service *Service
 	Call    *Call
+	Typed   *Typed // of a step of a node type, which gives it its Service or its Set
 
 	Step    *Step            // of a user task with approval settings, which then names no people in Task
 	Form    *form.Properties // Activiti's formProperty form, of a start event or plain user task
@@ -113,3 +114,18 @@ func (n *Node) Start() *Node {
 
 // Is reports whether the node is an event with this trigger.
 func (n *Node) Is(trigger Trigger) bool { return n.Event != nil && n.Event.Trigger == trigger }
+
+// IsActivity reports whether the node is a task, a sub-process or a call.
+func (n *Node) IsActivity() bool {
+	switch n.Kind {
+	case PlainTask, ManualTask, UserTask, ReceiveTask, ServiceTask, SubProcess, Transaction, CallActivity:
+		return true
+	default:
+		return false
+	}
+}
+
+// IsJoin reports whether the node is a gateway at which tokens wait for each other.
+func (n *Node) IsJoin() bool {
+	return len(n.In) > 1 && (n.Kind == ParallelGateway || n.Kind == InclusiveGateway)
+}

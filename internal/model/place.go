@@ -50,3 +50,21 @@ func (p Place) Warning(format string, args ...any) flow.Problem {
 	problem.Warning = true
 	return problem
 }
+
+// Change returns a warning of what an import changed. The console's text for its code may mention the first and the
+// second of the args.
+func (p Place) Change(code, format string, args ...any) flow.Problem {
+	return p.Warning(format, args...).Coded(code, numbered(args)...)
+}
+
+// Obstacle returns a fault for what an import cannot carry over. Its code is as that of a [Place.Change].
+func (p Place) Obstacle(code, format string, args ...any) flow.Problem {
+	return p.Fault(format, args...).Coded(code, numbered(args)...)
+}
+
+func numbered(args []any) (params []string) {
+	for i, name := range []string{"first", "second"}[:min(len(args), 2)] {
+		params = append(params, name, fmt.Sprintf("%.300s", fmt.Sprint(args[i])))
+	}
+	return params
+}

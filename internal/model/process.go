@@ -2,7 +2,11 @@
 // and a model never changes once it is built.
 package model
 
-import "github.com/assent-bpm/assent/internal/expr"
+import (
+	"strings"
+
+	"github.com/assent-bpm/assent/internal/expr"
+)
 
 // Process is one executable process.
 type Process struct {
@@ -12,12 +16,26 @@ type Process struct {
 	Category      string
 	Root          *Node            // of kind ProcessRoot, with the key as its id
 	Nodes         map[string]*Node // every node below Root, at any depth
-	StarterUsers  []string         // with StarterGroups, who may start it once signed in; both empty means everyone
+	everHidden    []string
+	StarterUsers  []string // with StarterGroups, who may start it once signed in; both empty means everyone
 	StarterGroups []string
 	Policy        Policy
+	AlwaysSkips   bool // skip expressions count without the variable that enables them
+	Types         NodeTypes
+	XMLBytes      int // of its element in the BPMN
 	// Applicant is the implicit first step of an approval process, and nil in a plain one.
 	// It is a user task in Nodes, with no flows, and is not among the root's children.
 	Applicant *Node
+	// Written is empty unless the BPMN was compiled from another format just now.
+	Written Written
+}
+
+// ShownCategory is the category, unless that is a file's namespace, which means nothing to people.
+func (p *Process) ShownCategory() string {
+	if strings.HasPrefix(p.Category, "urn:") || strings.Contains(p.Category, "://") {
+		return ""
+	}
+	return p.Category
 }
 
 // Flow is a sequence flow.

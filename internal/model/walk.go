@@ -104,6 +104,10 @@ func (n *Node) expressions() (list expressions) {
 		for _, name := range slices.Sorted(maps.Keys(s.Fields)) {
 			list.add(s.Fields[name])
 		}
+		list.addLeaves(s.Settings)
+		if s.Form != nil {
+			list.add(s.Form.Expressions()...)
+		}
 		list.addMappings(s.In)
 		list.addMappings(s.Out)
 	}
@@ -156,4 +160,15 @@ func (list *expressions) addLeaves(value any) {
 			list.addLeaves(value[key])
 		}
 	}
+}
+
+// UsesCalendar reports whether a timer, timeout or due date counts in a working calendar.
+func (p *Process) UsesCalendar(name string) bool {
+	for _, n := range p.Nodes {
+		if n.Task != nil && n.Task.Calendar == name || n.Event != nil && n.Event.Timer != nil && n.Event.Timer.Calendar == name ||
+			n.Step != nil && slices.ContainsFunc(n.Step.Timeouts, func(t Timeout) bool { return t.Calendar == name }) {
+			return true
+		}
+	}
+	return false
 }

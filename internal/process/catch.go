@@ -31,6 +31,10 @@ func (in *Instance) race(x *Execution) error {
 			return err
 		}
 	}
+	return mustAwait(x)
+}
+
+func mustAwait(x *Execution) error {
 	if len(x.Subscriptions)+len(x.Jobs) == 0 {
 		return refuseAt(x.node, flow.ErrEvaluation, "the cycles of its timers are over, so it would wait for ever")
 	}

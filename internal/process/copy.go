@@ -13,7 +13,7 @@ func (in *Instance) sendCopies(x *Execution) error {
 		return err
 	}
 	people, err := in.request(x).People(x.node.Step.By)
-	if err != nil {
+	if err = cmp.Or(err, in.address(x, len(people))); err != nil {
 		return err
 	}
 	in.ahead.copies(x, people)

@@ -112,6 +112,9 @@ func (in *Instance) cast(x *Execution, vote flow.TaskState, basis flow.Basis, d 
 			return err
 		}
 	}
+	if vote == flow.TaskApproved && !basis.Automatic() {
+		in.approved = x.node
+	}
 	s := x.Seat
 	s.Vote, s.Basis, s.Actor, s.At, s.Task, s.Signature = vote, basis, in.by, in.next(), ref, d.Signature
 	in.acted(x, basis)

@@ -29,9 +29,16 @@ func Load(world World, id int64, stored []byte) (*Instance, error) {
 		err = in.link(in.Root, nil, 0)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("reading the state of instance %d: %w", id, err)
+		return nil, unreadable(id, err)
 	}
 	return in, nil
+}
+
+// ErrUnreadable is in the error of a command that could not use an instance's stored state, and so changed nothing.
+var ErrUnreadable = errors.New("its state cannot be read")
+
+func unreadable(id int64, cause error) error {
+	return fmt.Errorf("instance %d: %w: %w", id, ErrUnreadable, cause)
 }
 
 // link restores what is not stored: parents, and the nodes of the model.
@@ -95,7 +102,7 @@ func (in *Instance) reserve(count int) int {
 // check remembers the first failure to read or write the state, and reports whether all is well.
 func (in *Instance) check(err error) bool {
 	if in.broken == nil && err != nil {
-		in.broken = fmt.Errorf("the state of instance %d: %w", in.id, err)
+		in.broken = unreadable(in.id, err)
 	}
 	return err == nil
 }

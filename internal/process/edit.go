@@ -63,13 +63,14 @@ func (in *Instance) permittedFields(x *Execution, current, changes flow.Variable
 		return nil, err
 	}
 	f, fields := x.policy().Form, flow.Variables{}
+	closed := x.Seat != nil && (f != nil || in.keptToProgram(x)) // to variables that the step does not name
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
 		var access flow.Access
 		if x.node.Step != nil {
 			access = x.node.Step.Fields[name]
 		}
 		was, has := current[name]
-		guarded := access != "" || slices.Contains(x.process.Process.Submitted, name) || f != nil && (f.Has(name) || x.Seat != nil)
+		guarded := access != "" || slices.Contains(x.process.Process.Submitted, name) || f != nil && f.Has(name) || closed
 		switch {
 		case access == flow.Edit:
 			fields[name] = changes[name]

@@ -10,6 +10,7 @@ import (
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/calendar"
 	"github.com/assent-bpm/assent/internal/expr"
+	"github.com/assent-bpm/assent/internal/form"
 	"github.com/assent-bpm/assent/internal/model"
 )
 
@@ -52,10 +53,21 @@ func (e evaluator) Variable(name string) (any, bool, error) {
 		return nil, e.lenient, nil
 	}
 	v, found := e.lookup(name)
-	if !found && name == model.ApplicantID && e.x.isApproval() {
+	if name == model.ApplicantID && e.x.isApproval() && (!found || !e.x.mayHideApplicant(v)) {
 		return e.in.applicant(e.x)
 	}
-	return v, found || e.lenient, e.in.broken
+	return v, found || e.lenient || e.isBlank(name), e.in.broken
+}
+
+// isBlank reports whether a variable that is not set is a field that was left blank, and so null.
+// A preview does not take one for blank that the applicant has yet to fill in.
+func (e evaluator) isBlank(name string) bool {
+	for _, f := range []*form.Form{e.x.policy().Form, e.in.Root.policy().Form} {
+		if f != nil && f.Has(name) {
+			return e.in.ahead == nil || !f.Demands(name)
+		}
+	}
+	return false
 }
 
 func (e evaluator) masks(name string) bool {
@@ -122,7 +134,8 @@ func (e evaluator) name(what string, expression *expr.Expression) (string, error
 
 func (e evaluator) truth(what string, expression *expr.Expression) (bool, error) {
 	v, err := e.value(what, expression)
-	if holds, ok := v.(bool); ok || err != nil {
+	// A switch that was left blank is off.
+	if holds, ok := v.(bool); ok || err != nil || v == nil && slices.ContainsFunc(expression.Variables(), e.isBlank) {
 		return holds, err
 	}
 	return false, e.refuse(what, expression, fmt.Errorf("it gives %s, and not true or false", show(v)))
@@ -142,7 +155,11 @@ func (e evaluator) instant(what string, expression *expr.Expression, read func(s
 }
 
 func (e evaluator) refuse(what string, expression *expr.Expression, cause error) error {
-	refusal := refuseAt(e.node, flow.ErrEvaluation, "the %s %.200s fails: %v", what, strings.TrimSpace(expression.Source()), cause)
+	// What a service task sends may hold a token, and whoever gave the command reads the refusal.
+	if sends := e.flow == nil && e.node != nil && e.node.Service != nil && e.node.Service.Topic != nil; !sends {
+		what += fmt.Sprintf(" %.200s", strings.TrimSpace(expression.Source()))
+	}
+	refusal := refuseAt(e.node, flow.ErrEvaluation, "the %s fails: %v", what, cause)
 	if e.flow != nil {
 		refusal.Element = e.flow.ID
 		refusal.Message = fmt.Sprintf("flow %q", e.flow.ID) + strings.TrimPrefix(refusal.Message, describe(e.node))
@@ -198,35 +215,4 @@ func Frame(world World, zone, working string) (frame calendar.Frame, err error) 
 		frame.Working, err = world.Calendar(working)
 	}
 	return frame, err
-}
-
-func describe(node *model.Node) string { return fmt.Sprintf("%s %q", node.Kind, node.ID) }
-
-func show(v any) string {
-	if text, ok := v.(string); ok {
-		return fmt.Sprintf("the text %.60q", text)
-	}
-	if v == nil {
-		return "null"
-	}
-	return fmt.Sprintf("%.60s", expr.Format(v))
-}
-
-func refuseAt(node *model.Node, kind flow.Kind, format string, args ...any) *flow.Error {
-	refusal := kind.Refuse("%s: %s", describe(node), fmt.Sprintf(format, args...))
-	refusal.Element = node.ID
-	return refusal
-}
-
-// blame puts a node's name to a refusal. The request was sound, so what is missing is the model's want.
-func blame(node *model.Node, err error) error {
-	cause, ok := errors.AsType[*flow.Error](err)
-	if !ok {
-		return err
-	}
-	kind := cause.Kind
-	if kind == flow.ErrNotFound {
-		kind = flow.ErrEvaluation
-	}
-	return refuseAt(node, kind, "%v", err).OnField(cause.Field)
 }

@@ -29,8 +29,9 @@ type InstanceChanged struct {
 	Ref, Parent ids.Ref
 	Was         flow.Status // empty when it is created; the same status if only its title changed
 	Instance    flow.Instance
-	HoldsKey    bool // while it lives, no other may have its business key
-	Draft       bool // it has never been submitted
+	StartEvent  string // where it begins
+	HoldsKey    bool   // while it lives, no other may have its business key
+	Draft       bool   // it has never been submitted
 }
 
 // VisitChanged says that a node was entered or, once Ended is set, left.
@@ -74,7 +75,6 @@ type VariableSet struct {
 	Name    string
 	Value   any
 	Encoded []byte
-	New     bool
 }
 
 // VariableRemoved says that a variable was removed.
@@ -129,7 +129,7 @@ type Attached struct {
 	sealed
 	Place
 	Task ids.Ref
-	File flow.Upload
+	File File
 }
 
 // Superseded says that the decisions made in some visits, or the one of a task, no longer stand.
@@ -194,6 +194,52 @@ const (
 	Returned    MilestoneKind = "returned" // to the applicant, also by withdrawal
 	Resubmitted MilestoneKind = "resubmitted"
 )
+
+// Moved says that an instance has gone to another version of its process.
+type Moved struct {
+	sealed
+	Instance   ids.Ref
+	Definition flow.DefinitionID
+}
+
+// Renamed says that after a move something live belongs to a node with another id.
+type Renamed struct {
+	sealed
+	What RenamedKind
+	Ref  ids.Ref
+	Node string
+}
+
+// RenamedKind is what can be renamed.
+type RenamedKind int
+
+// The things that can be renamed.
+const (
+	RenamedTask RenamedKind = iota
+	RenamedJob
+	RenamedSubscription
+)
+
+// VisitRenamed is [Renamed] for an open visit.
+type VisitRenamed struct {
+	sealed
+	Sequence int64
+	Step     flow.Step
+}
+
+// Reworded gives the texts of a closed task, which told a field that a move has hidden.
+type Reworded struct {
+	sealed
+	Ref  ids.Ref
+	Task flow.Task
+}
+
+// Unrestricted takes back some of what [Restricted] said of someone's own steps.
+type Unrestricted struct {
+	sealed
+	User          string
+	Hidden, Shown []string
+}
 
 // Deleted says that the instance and all record of it must go.
 type Deleted struct{ sealed }

@@ -21,6 +21,7 @@ type foresight struct {
 	byVisit  map[int64]*flow.RouteStep
 	parked   map[int64]bool  // the visits that cannot be followed further
 	passed   map[string]bool // by address, so that a loop is followed once
+	crowded  bool            // it has met as many people as one command may, and looks for no more
 	refusal  error
 }
 
@@ -79,12 +80,13 @@ func (f *foresight) opens(x *Execution) (done bool, _ error) {
 	step, chosen := x.node.Step, len(x.process.Process.Chosen[x.NodeID]) > 0
 	unchosen := chosenBy(step, model.ChosenByApplicant) && !chosen
 	if unchosen && f.checking && f.refusal == nil {
-		f.refusal = refuseAt(x.node, flow.ErrInvalid, "choose its people").Coded(flow.CodeNeedsChoice, "step", x.NodeID, "name", x.node.Name).OnField("chosen")
+		f.refusal = needsChoice(x.node)
 	}
-	unknown := unchosen || chosenBy(step, model.ChosenByPrevious) && !chosen
+	unknown := f.crowded || unchosen || chosenBy(step, model.ChosenByPrevious) && !chosen
 	if !unknown {
-		_, _, err := f.in.staff(x)
-		unknown = isRefusal(err) || f.checking && slices.ContainsFunc(step.By, assign.ReadsData)
+		people, round, err := f.in.staff(x)
+		f.crowded = f.in.offered+len(people) > flow.MaxCandidates
+		unknown = f.crowded || isRefusal(err) || f.checking && slices.ContainsFunc(step.By, assign.ReadsData) || draws(x, round, people)
 	}
 	if !unknown {
 		return false, nil

@@ -64,7 +64,7 @@ func (in *Instance) isApplicant() bool { return in.by != "" && in.by == in.Root.
 // Manages reports whether someone is an administrator, or a manager of the outermost process.
 func (in *Instance) Manages(id string) (bool, error) {
 	user, err := in.world.User(id)
-	if err != nil || slices.Contains(user.Rights, flow.Administrator) {
+	if err != nil || user.Has(flow.Administrator) {
 		return err == nil, err
 	}
 	managers, err := in.request(in.Root).People(in.Root.policy().Managers)
@@ -82,7 +82,7 @@ func (in *Instance) mustManage(what string) error {
 	return flow.ErrForbidden.Refuse("%s does not manage instance %s, and may not %s", in.by, in.public(0), what).Coded(flow.CodeNotManager)
 }
 
-// mustManageOthers is mustManage for what would let a manager approve their own request.
+// mustManageOthers is mustManage for what would let a manager approve their own request, or pick who does.
 func (in *Instance) mustManageOthers(what string) error {
 	if in.isApplicant() && in.Approvals {
 		return flow.ErrForbidden.Refuse("instance %s is %s's own request, so they may not %s", in.public(0), in.by, what).Coded(flow.CodeOwnRequest)
@@ -218,7 +218,7 @@ func (in *Instance) mayArrange(x *Execution, action flow.ActionName) error {
 	if err == nil || x.isApplicantStep() || x.Seat == nil && action != flow.ActTransfer {
 		return err
 	}
-	if asManager := in.mustManage(string(action)); !errors.Is(asManager, flow.ErrForbidden) {
+	if asManager := in.mustManageOthers(string(action)); !errors.Is(asManager, flow.ErrForbidden) {
 		return asManager
 	}
 	return err

@@ -2,7 +2,6 @@ package process
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/assent-bpm/assent/flow"
@@ -49,7 +48,7 @@ func (in *Instance) Transfer(ref ids.Ref, r flow.Referral) error {
 	}
 	if r.From == "" || r.From == x.Task.Assignee {
 		err = in.mayArrange(x, flow.ActTransfer)
-	} else if err = in.mustManage("transfer someone else's seat"); err == nil {
+	} else if err = in.mustManageOthers("transfer someone else's seat"); err == nil {
 		x, err = in.movableSeat(x, r.From)
 	}
 	if err != nil {
@@ -166,10 +165,9 @@ func (in *Instance) HandOver(from string, r flow.Referral) (result flow.BatchRes
 	}
 	for _, x := range theirs {
 		err := in.mustAccept(x, []string{r.To}, "to")
-		if refusal, refused := errors.AsType[*flow.Error](err); refused {
-			result.Refused = append(result.Refused, flow.Refusal{
-				Instance: in.instanceID(x), Kind: refusal.Kind, Message: refusal.Message, Code: refusal.Code, Params: refusal.Params,
-			})
+		if refusal, refused := Listed(err); refused {
+			refusal.Instance = in.instanceID(x)
+			result.Refused = append(result.Refused, refusal)
 			continue
 		}
 		switch result.Done++; {
@@ -184,9 +182,4 @@ func (in *Instance) HandOver(from string, r flow.Referral) (result flow.BatchRes
 		}
 	}
 	return result, cmp.Or(in.remark(in.Root, 0, r.Comment), in.settle())
-}
-
-func isRefusal(err error) bool {
-	_, is := errors.AsType[*flow.Error](err)
-	return is
 }

@@ -39,6 +39,8 @@ type World interface {
 	Involves(user string) (bool, error)
 	// Viewer is the person who has signed in and gives the command, if one does. Nobody else can then be named as acting.
 	Viewer() string
+	// Discreet reports that the instance is only tried, by someone who may not read the applicant's properties.
+	Discreet() bool
 	// Hidden lists the fields of this instance that are hidden from someone.
 	Hidden(user string) ([]string, error)
 	HasAttachment(id flow.AttachmentID) (bool, error)
@@ -46,22 +48,6 @@ type World interface {
 	NextNumber(series string) (int64, error)
 	// Parts reads those stored parts of this instance, from first to last, that exist.
 	Parts(first, last int) (map[int][]byte, error)
-}
-
-// Definition is a published model.
-type Definition struct {
-	flow.Definition
-	Model *model.Process
-}
-
-// everHidden lists the fields that some step hides.
-func (d *Definition) everHidden() (fields []string) {
-	if d.Model.Applicant != nil {
-		for _, node := range d.Model.Nodes {
-			fields = append(fields, hiddenBy(node.Step)...)
-		}
-	}
-	return fields
 }
 
 // Instance is the aggregate.
@@ -74,16 +60,18 @@ type Instance struct {
 	events []Event
 	ahead  *foresight // set on a copy that runs ahead, and is never saved
 
+	approved *model.Node // the step at which this command casts an approval
+
 	queue   []step
 	entered int          // nodes, in this command
-	offered int          // candidates of the tasks opened in this command
+	offered int          // candidates, seats and copies of this command
 	touched []*Execution // scopes whose joins need a look
 	changed []*Execution // processes whose conditions need a look
 
 	pages  map[int]*page
 	values map[int]any    // large values that were read or written
 	writes map[int][]byte // parts to store; nil deletes
-	broken error          // a part could not be read
+	broken error          // a part, or the directory, could not be read
 }
 
 // head is the part of the state that every command reads.
@@ -107,12 +95,11 @@ type head struct {
 	UrgedAt   int64   `json:"urgedAt,omitempty"`
 	Replay    *replay `json:"replay,omitempty"`
 
+	Moves []pastMove `json:"moves,omitempty"` // to other versions, also those of the instances that it called
+
 	Told       int64            `json:"told,omitempty"` // the sequence of the last report
 	References []flow.Reference `json:"references,omitempty"`
 }
-
-// ID is the number of the outermost instance.
-func (in *Instance) ID() int64 { return in.id }
 
 // Events lists what the command did, in order.
 func (in *Instance) Events() []Event { return in.events }
@@ -121,7 +108,11 @@ func (in *Instance) Events() []Event { return in.events }
 // answered, since that answer rested on missing state.
 func (in *Instance) Broken() error { return in.broken }
 
-func (in *Instance) record(event Event) { in.events = append(in.events, event) }
+func (in *Instance) record(event Event) {
+	if in.ahead == nil { // what is only foreseen is never saved
+		in.events = append(in.events, event)
+	}
+}
 
 func (in *Instance) next() int64 {
 	in.Seq++

@@ -83,6 +83,14 @@ func (in *Instance) countIncident(x *Execution, change int) {
 	}
 }
 
+// job returns the first of a token's jobs that is of one of some kinds.
+func (x *Execution) job(kinds ...flow.JobKind) *Job {
+	if at := slices.IndexFunc(x.Jobs, func(job *Job) bool { return slices.Contains(kinds, job.Kind) }); at >= 0 {
+		return x.Jobs[at]
+	}
+	return nil
+}
+
 func (in *Instance) findJob(ref ids.Ref) (x *Execution, job *Job) {
 	x = in.find(ref, func(x *Execution) bool {
 		at := slices.IndexFunc(x.Jobs, func(job *Job) bool { return job.Ref == ref })
@@ -149,6 +157,7 @@ func (in *Instance) runJob(x *Execution, job *Job) (err error) {
 		err = in.openRound(x)
 	case flow.DeadlockJob:
 		in.touch(x.parent)
+		err = in.fireIfFull(x) // a move may have taken away what it waited for
 	default:
 		err = fmt.Errorf("job %s is of the unknown kind %q", in.public(job.Ref), job.Kind)
 	}

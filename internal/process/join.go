@@ -12,12 +12,13 @@ import (
 // An arrival is a token that waits at a join. It belongs to one incoming flow and one activation
 // of the scope, is used up when the join fires, and goes when the scope does.
 
-func isJoin(node *model.Node) bool {
-	return len(node.In) > 1 && (node.Kind == model.ParallelGateway || node.Kind == model.InclusiveGateway)
-}
-
 func (in *Instance) arrive(x *Execution, by *model.Flow) error {
 	x.Via = by.ID
+	return in.fireIfFull(x)
+}
+
+// fireIfFull fires the join of an arrival, if every flow has one.
+func (in *Instance) fireIfFull(x *Execution) error {
 	if arrivals := arrivalsAt(x.parent, x.node); len(arrivals) == len(x.node.In) {
 		return in.fireJoin(arrivals)
 	}
@@ -49,7 +50,7 @@ func (in *Instance) fireJoin(arrivals map[string]*Execution) error {
 		if x := arrivals[f.ID]; x != nil {
 			used = append(used, path.Arrival{Flow: f.ID, From: x.Visit.From})
 			from = append(from, x.Visit.From...)
-			if x != latest {
+			if in.deafen(x); x != latest {
 				in.remove(x)
 			}
 		}
@@ -119,23 +120,6 @@ func awaitsMore(scope *Execution, join *model.Node, arrivals map[string]*Executi
 	return slices.ContainsFunc(scope.Children, func(x *Execution) bool {
 		return x.node != join && toEmpty[x.node] && !slices.ContainsFunc(x.node.Out, leadsToFull)
 	})
-}
-
-func markUpstream(from *model.Node, marked map[*model.Node]bool) {
-	for open := []*model.Node{from}; len(open) > 0; {
-		node := open[len(open)-1]
-		open = open[:len(open)-1]
-		if marked[node] {
-			continue
-		}
-		marked[node] = true
-		for _, f := range node.In {
-			open = append(open, f.From)
-		}
-		if node.AttachedTo != nil {
-			open = append(open, node.AttachedTo)
-		}
-	}
 }
 
 // reportDeadlock raises an incident when all that is left of a scope waits at joins,

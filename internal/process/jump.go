@@ -142,7 +142,7 @@ func (in *Instance) fillJoins(scope *Execution) {
 		}
 	}
 	for _, join := range scope.node.Children {
-		if !isJoin(join) || join.Kind != model.ParallelGateway {
+		if !join.IsJoin() || join.Kind != model.ParallelGateway {
 			continue
 		}
 		arrivals := arrivalsAt(scope, join)

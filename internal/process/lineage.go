@@ -134,7 +134,7 @@ func (in *Instance) seal(x *Execution) {
 
 // markFollowed notes that what led to a token can no longer be taken back.
 func (in *Instance) markFollowed(x *Execution) {
-	if in.Approvals {
+	if in.Approvals && in.ahead == nil { // nothing is taken back in a preview
 		for _, s := range in.lineage(x) {
 			s.visit.Followed = true
 		}

@@ -41,7 +41,8 @@ func (in *Instance) News() *News {
 		n.move(at, len(n.Reports)-1)
 	}
 	for i := range n.Reports {
-		in.Told++
+		// A plain count would come again after a restore from backup, and listeners would drop new events as repeats.
+		in.Told = max(in.Told+1, in.world.Now().UnixMicro())
 		n.Reports[i].Sequence = in.Told
 	}
 	return n
@@ -79,8 +80,7 @@ func (n *News) add(event Event) {
 		tell(0, flow.EventReturned, e.Kind == Returned)
 		tell(0, flow.EventResubmitted, e.Kind == Resubmitted)
 	case TaskChanged:
-		closed, state := !e.After.Closed.IsZero(), e.After.State
-		undecided := state == flow.TaskCancelled || state == flow.TaskNotNeeded || state == flow.TaskRemoved
+		closed, undecided := !e.After.Closed.IsZero(), doneByNobody(e.After.State)
 		tell(e.Instance, flow.EventTaskCreated, e.Before == nil || !e.Before.Closed.IsZero())
 		tell(e.Instance, flow.EventTaskAssigned, holder(e.After) != "" && holder(e.After) != holder(e.Before))
 		tell(e.Instance, flow.EventTaskCompleted, closed && !undecided)
@@ -119,9 +119,7 @@ func (n *News) endDeleted() {
 			n.add(in.taskEvent(x, in.taskView(x), in.frozenTask(x)))
 		}
 		if x.Since != 0 {
-			event := in.visitEvent(x)
-			event.Activity.Ended, event.Activity.Cancelled = in.world.Now(), true
-			n.add(event)
+			n.add(in.visitEnded(x, true))
 		}
 		if x.Process != nil {
 			event := in.instanceEvent(x, in.status(x))
@@ -205,16 +203,4 @@ func (n *News) Variables(names []string) flow.Variables {
 		}
 	}
 	return values
-}
-
-func checkReferences(references []flow.Reference) error {
-	if len(references) > flow.MaxReferences {
-		return flow.ErrLimit.Refuse("an instance may have at most %d references", flow.MaxReferences).OnField("references")
-	}
-	for i, r := range references {
-		if err := cmp.Or(RequireName("type", r.Type), RequireName("id", r.ID)); err != nil {
-			return flow.ErrInvalid.Refuse("reference %d: %v", i+1, err).OnField("references")
-		}
-	}
-	return nil
 }

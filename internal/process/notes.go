@@ -49,15 +49,22 @@ func (in *Instance) remark(x *Execution, task ids.Ref, comment string) error {
 	return CheckText("comment", comment)
 }
 
+// File describes a file to attach, whose bytes the store keeps under the number Content.
+type File struct {
+	By, Name, ContentType string
+	Size                  int
+	Content               int64
+}
+
 // Attach adds a file.
-func (in *Instance) Attach(about Subject, file flow.Upload) (flow.Attachment, error) {
-	if len(file.Content) > flow.MaxAttachmentBytes {
+func (in *Instance) Attach(about Subject, file File) (flow.Attachment, error) {
+	if file.Size > flow.MaxAttachmentBytes {
 		return flow.Attachment{}, flow.ErrLimit.Refuse("an attachment may take at most %d MB", flow.MaxAttachmentBytes>>20)
 	}
 	place, err := in.note(about, flow.ActAttach, file.By)
 	in.record(Attached{Place: place, Task: about.Task, File: file})
 	return flow.Attachment{
 		ID: flow.AttachmentID(in.public(ids.Ref(place.Seq))), Instance: flow.InstanceID(in.public(about.Instance)), Task: in.taskID(about.Task),
-		Name: file.Name, ContentType: file.ContentType, Size: len(file.Content), By: in.by, At: in.world.Now(),
+		Name: file.Name, ContentType: file.ContentType, Size: file.Size, By: in.by, At: in.world.Now(),
 	}, cmp.Or(err, RequireName("name", file.Name), CheckName("contentType", file.ContentType))
 }

@@ -2,7 +2,6 @@ package process
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/model"
@@ -15,6 +14,14 @@ type Notice struct {
 	Users    []string `json:"users,omitempty"`
 	Groups   []string `json:"groups,omitempty"`
 	Guarded  bool     `json:"guarded,omitempty"` // the title may show a field that some step hides
+}
+
+// Holder is the one person whose task the notice is about, and whose stand-ins should hear of it too.
+func (n Notice) Holder() (_ string, has bool) {
+	if n.Task == "" || len(n.Users) != 1 || len(n.Groups) > 0 {
+		return "", false
+	}
+	return n.Users[0], true
 }
 
 // Notices lists who is to be told what. Nobody is told of what they did themselves, nor of a task that is gone already.
@@ -88,11 +95,10 @@ func (in *Instance) titleIsGuarded() bool {
 	if title == nil {
 		return false
 	}
-	hidden := definition.everHidden()
 	for _, node := range definition.Model.Nodes {
 		if node.Call != nil {
 			return len(title.Variables()) > 0
 		}
 	}
-	return len(hidden) > 0 && slices.ContainsFunc(title.Variables(), func(name string) bool { return name == "execution" || slices.Contains(hidden, name) })
+	return tells(title, definition.Model.EverHidden()) || tells(title, in.Root.retired())
 }

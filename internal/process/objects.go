@@ -7,8 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/expr"
 	"github.com/assent-bpm/assent/internal/ids"
+	"github.com/assent-bpm/assent/internal/model"
+	"github.com/assent-bpm/assent/internal/process/assign"
 	"github.com/assent-bpm/assent/internal/value"
 )
 
@@ -35,6 +38,10 @@ func (o executionObject) Property(name string) (any, error) {
 		return orNull(o.x.node.Name), nil
 	case "eventName":
 		return orNull(string(o.event)), nil
+	case "startUserId":
+		return orNull(p.Starter), nil
+	case "startTime":
+		return moment(p.Started), nil
 	case "tenantId":
 		return o.in.world.Tenant(), nil
 	case "variables":
@@ -206,4 +213,64 @@ func signature(method string, args []any) string { return fmt.Sprintf("%s/%d", m
 
 func noMethod(method string, args []any) error {
 	return fmt.Errorf("there is no method %s that takes %d arguments", method, len(args))
+}
+
+// directoryFailed fails the whole command. The expression that asked would make a refusal of it, which users are shown.
+func (in *Instance) directoryFailed(err error) error {
+	if in.broken == nil && !isRefusal(err) {
+		in.broken = err
+	}
+	return hostError{err}
+}
+
+// mayHideApplicant reports whether ${applicant} reads a variable of that name: a field of the form, or an id as
+// Flowable's initiator holds. Any other value would let people say what department or roles they have.
+func (x *Execution) mayHideApplicant(v any) bool {
+	_, isText := v.(string)
+	f := x.policy().Form
+	return isText || f != nil && f.Has(model.ApplicantID)
+}
+
+// applicant is what ${applicant} otherwise reads in an approval process.
+func (in *Instance) applicant(x *Execution) (any, bool, error) {
+	p := x.process.Process
+	if p.Starter == "" {
+		return nil, true, nil
+	}
+	user, err := in.world.User(p.Starter)
+	if err != nil {
+		return nil, false, in.directoryFailed(err)
+	}
+	line, err := assign.Line(in.world, p.Department, flow.MaxItems)
+	if err != nil {
+		return nil, false, in.directoryFailed(err)
+	}
+	within := []string{}
+	for _, department := range line {
+		within = append(within, department.ID)
+	}
+	list := func(names []string) []string { return append([]string{}, names...) }
+	v, err := value.Normal(map[string]any{
+		"id": user.ID, "name": user.Name, "department": orNull(p.Department), "within": within, "reportsTo": orNull(user.ReportsTo),
+		"roles": list(user.Roles), "groups": list(user.Groups), "posts": list(user.Posts), "properties": user.Properties,
+	})
+	if applicant, ok := v.(map[string]any); ok && in.world.Discreet() {
+		delete(applicant, "properties") // or a copy of the whole would have them
+		return withoutProperties(applicant), true, nil
+	}
+	return v, true, err
+}
+
+// withoutProperties is an applicant whose properties cannot be read. A route is then unknown from there, and not wrong.
+type withoutProperties map[string]any
+
+func (w withoutProperties) Property(name string) (any, error) {
+	if name == "properties" {
+		return nil, flow.ErrEvaluation.Refuse("the applicant's properties are not shown")
+	}
+	return w[name], nil
+}
+
+func (w withoutProperties) Call(method string, _ []any) (any, error) {
+	return nil, flow.ErrEvaluation.Refuse("the applicant has no method %.60q here", method)
 }

@@ -34,6 +34,7 @@ func (in *Instance) Request(by string) (r flow.Request, err error) {
 		Instance: in.instanceView(root), Form: formFor(root, hidden), FormKey: root.policy().FormKey,
 		Actions: []flow.ActionName{}, Tasks: []flow.TaskOptions{}, Rounds: []flow.Round{}, Active: []string{}, Standing: []string{},
 	}
+	r.Instance.WithApplicant = in.atApplicant() != nil && !root.Process.Draft
 	r.Instance.Variables = without(in.loadAll(root.Vars), hidden)
 	if r.Version = version(r.Instance.Variables); slices.Contains(hidden, TitleField) {
 		r.Instance.Title = ""

@@ -8,7 +8,6 @@ import (
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/model"
 	"github.com/assent-bpm/assent/internal/process/assign"
-	"github.com/assent-bpm/assent/internal/value"
 )
 
 // request is how selectors see an instance from a token.
@@ -37,32 +36,6 @@ func (in *Instance) request(x *Execution) assign.Request {
 	}}
 }
 
-// applicant is what ${applicant} reads in an approval process that has no variable of that name.
-func (in *Instance) applicant(x *Execution) (any, bool, error) {
-	p := x.process.Process
-	if p.Starter == "" {
-		return nil, true, nil
-	}
-	user, err := in.world.User(p.Starter)
-	if err != nil {
-		return nil, false, hostError{err}
-	}
-	line, err := assign.Line(in.world, p.Department, flow.MaxItems)
-	if err != nil {
-		return nil, false, hostError{err}
-	}
-	within := []string{}
-	for _, department := range line {
-		within = append(within, department.ID)
-	}
-	list := func(names []string) []string { return append([]string{}, names...) }
-	v, err := value.Normal(map[string]any{
-		"id": user.ID, "name": user.Name, "department": orNull(p.Department), "within": within, "reportsTo": orNull(user.ReportsTo),
-		"roles": list(user.Roles), "groups": list(user.Groups), "posts": list(user.Posts), "properties": user.Properties,
-	})
-	return v, true, err
-}
-
 func chosenBy(step *model.Step, kind model.SelectorKind) bool {
 	return step != nil && slices.ContainsFunc(step.By, func(s model.Selector) bool { return s.Kind == kind })
 }
@@ -85,6 +58,20 @@ func (in *Instance) choose(x *Execution, chosen map[string][]string, kind model.
 		p.Chosen[id] = people
 	}
 	return nil
+}
+
+// mustBeChosen refuses an approval that leads to a step without the choice that it requires.
+// Where nobody could have chosen, as after a timeout, the step follows its ifNobody.
+func (in *Instance) mustBeChosen(x *Execution) error {
+	required := slices.ContainsFunc(x.node.Step.By, func(s model.Selector) bool { return s.Required })
+	if required && in.approved != nil && len(x.process.Process.Chosen[x.NodeID]) == 0 && slices.Contains(choosable(in.approved), x.node) {
+		return needsChoice(x.node)
+	}
+	return nil
+}
+
+func needsChoice(node *model.Node) error {
+	return refuseAt(node, flow.ErrInvalid, "choose its people").Coded(flow.CodeNeedsChoice, "step", node.ID, "name", node.Name).OnField("chosen")
 }
 
 // mustBeEligible refuses to give a task to someone who is disabled, or to the applicant unless that is allowed.
@@ -119,40 +106,3 @@ func choosable(from *model.Node) (steps []*model.Node) {
 }
 
 func asksPeople(node *model.Node) bool { return node.Step != nil && node.Step.Kind != flow.CopyStep }
-
-// downstream returns the nodes that a token can reach after a node, into and out of sub-processes.
-// It does not go on from those at which it is to stop.
-func downstream(from *model.Node, stop func(*model.Node) bool) map[*model.Node]bool {
-	reached, left := map[*model.Node]bool{}, map[*model.Node]bool{}
-	var enter, leave func(*model.Node)
-	leave = func(node *model.Node) {
-		if left[node] {
-			return
-		}
-		left[node] = true
-		for _, f := range node.Out {
-			enter(f.To)
-		}
-		for _, boundary := range node.Boundaries {
-			enter(boundary)
-		}
-		if len(node.Out) == 0 && node.Parent != nil {
-			leave(node.Parent)
-		}
-	}
-	enter = func(node *model.Node) {
-		if reached[node] {
-			return
-		}
-		if reached[node] = true; stop != nil && stop(node) {
-			return
-		}
-		if start := node.Start(); start != nil {
-			enter(start)
-		} else {
-			leave(node)
-		}
-	}
-	leave(from)
-	return reached
-}

@@ -59,16 +59,22 @@ func (in *Instance) foresee(checking bool, hidden []string) *foresight {
 
 // checkRoute refuses a submission whose route has a step that is sure to lack people. move is what the submission does next.
 func (in *Instance) checkRoute(move func(*Instance) error) error {
+	_, err := in.checkedRoute(move)
+	return err
+}
+
+// checkedRoute is checkRoute with the steps that it met.
+func (in *Instance) checkedRoute(move func(*Instance) error) ([]*flow.RouteStep, error) {
 	if !in.Root.isApproval() {
-		return nil
+		return nil, nil
 	}
 	state, err := in.Save()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	twin, err := Load(unsaved{in.world, state.Parts}, in.id, state.Head)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	f := twin.foresee(true, nil)
 	twin.by = in.by
@@ -78,7 +84,7 @@ func (in *Instance) checkRoute(move func(*Instance) error) error {
 	if isRefusal(err) {
 		err = nil // the real run meets it, if it comes to that
 	}
-	return cmp.Or(twin.broken, err, f.refusal)
+	return f.route, cmp.Or(twin.broken, err, f.refusal)
 }
 
 // unsaved is a world in which a command's parts have been stored.
@@ -126,13 +132,7 @@ func (f *foresight) run() error {
 // nextMove returns what would take a token on from where it waits, if it does wait.
 func (f *foresight) nextMove(x *Execution) func(*Execution) error {
 	in := f.in
-	has := func(kinds ...flow.JobKind) *Job {
-		if at := slices.IndexFunc(x.Jobs, func(job *Job) bool { return slices.Contains(kinds, job.Kind) }); at >= 0 {
-			return x.Jobs[at]
-		}
-		return nil
-	}
-	switch job := has(flow.EnterJob, flow.LeaveJob, flow.StaffingJob, flow.ResultJob); {
+	switch job := x.job(flow.EnterJob, flow.LeaveJob, flow.StaffingJob, flow.ResultJob); {
 	case x.Seat != nil:
 		return nil
 	case job != nil:
@@ -154,7 +154,7 @@ func (f *foresight) nextMove(x *Execution) func(*Execution) error {
 		return nil
 	case x.node.Kind == model.EventGateway:
 		return func(x *Execution) error { return refuseAt(x.node, flow.ErrEvaluation, "its events have yet to come") }
-	case x.node.Kind == model.CatchEvent, x.node.Kind == model.ReceiveTask, has(flow.ServiceJob) != nil:
+	case x.node.Kind == model.CatchEvent, x.node.Kind == model.ReceiveTask, x.job(flow.ServiceJob) != nil:
 		return in.complete
 	}
 	return nil

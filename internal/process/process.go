@@ -28,7 +28,8 @@ type Process struct {
 
 	Submitted []string            `json:"submitted,omitempty"` // the applicant's variables, where there is no form to name them
 	Chosen    map[string][]string `json:"chosen,omitempty"`
-	Edited    bool                `json:"edited,omitempty"` // a number of a called instance has changed
+	Edited    bool                `json:"edited,omitempty"`  // a number of a called instance has changed
+	Retired   []string            `json:"retired,omitempty"` // fields that an earlier version hid, and that have since left the form
 
 	definition *Definition
 }
@@ -164,6 +165,9 @@ func (in *Instance) announce(root *Execution, was flow.Status) {
 
 func (in *Instance) instanceEvent(root *Execution, was flow.Status) InstanceChanged {
 	event := InstanceChanged{Ref: root.Ref, Was: was, Instance: in.instanceView(root), HoldsKey: in.Unique && root == in.Root, Draft: root.Process.Draft}
+	if start := root.startEvent(); start != nil {
+		event.StartEvent = start.ID
+	}
 	if root.parent != nil {
 		event.Parent = root.parent.process.Ref
 	}

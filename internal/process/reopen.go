@@ -28,9 +28,7 @@ func (in *Instance) freeze(why ending) error {
 			}
 		}
 		if x.Since != 0 {
-			event := in.visitEvent(x)
-			event.Activity.Ended, event.Activity.Cancelled = in.world.Now(), true
-			in.record(event)
+			in.record(in.visitEnded(x, true))
 		}
 		if p := x.Process; p != nil {
 			was := in.status(x)

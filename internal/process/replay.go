@@ -3,7 +3,6 @@ package process
 import (
 	"encoding/json"
 	"hash/fnv"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,36 +74,60 @@ func (in *Instance) passesAgain(x *Execution, people ...[]string) *passage {
 // dataChanged notes that a variable is getting a new value, and whether any number in it is.
 func (in *Instance) dataChanged(x *Execution, old json.RawMessage, v any) {
 	in.DataAt = in.Seq + 1
-	was, is := map[string]string{}, map[string]string{}
-	if collectNumbers(v, "", is); old != nil {
-		collectNumbers(in.load(old), "", was)
+	var was any
+	if old != nil {
+		was = in.load(old)
 	}
-	if !maps.Equal(was, is) {
+	if !sameNumbers(was, v) {
 		in.NumbersAt = in.DataAt
 		x.process.Process.Edited = x.process != in.Root
 	}
 }
 
-// collectNumbers finds the numbers at any depth, by their place. Text that spells one counts.
-func collectNumbers(v any, place string, into map[string]string) {
+// sameNumbers reports whether two values have the same numbers in the same places, at any depth.
+func sameNumbers(a, b any) bool {
+	listA, _ := a.([]any)
+	listB, _ := b.([]any)
+	for i := range max(len(listA), len(listB)) {
+		if !sameNumbers(itemAt(listA, i), itemAt(listB, i)) {
+			return false
+		}
+	}
+	objectA, _ := a.(map[string]any)
+	objectB, _ := b.(map[string]any)
+	for key, item := range objectA {
+		if !sameNumbers(item, objectB[key]) {
+			return false
+		}
+	}
+	for key, item := range objectB {
+		if _, compared := objectA[key]; !compared && !sameNumbers(nil, item) {
+			return false
+		}
+	}
+	return numberIn(a) == numberIn(b)
+}
+
+func itemAt(list []any, i int) any {
+	if i < len(list) {
+		return list[i]
+	}
+	return nil
+}
+
+// numberIn returns the number that a value is, or "". Text that spells one counts.
+func numberIn(v any) string {
 	switch v := v.(type) {
 	case flow.Number:
-		into[place] = expr.Canonical(v)
+		return expr.Canonical(v)
 	case string:
 		if text := strings.TrimSpace(v); text != "" && strings.Trim(text, "0123456789+-.eE") == "" {
 			if number, err := value.Normal(flow.Number(text)); err == nil {
-				collectNumbers(number, place, into)
+				return numberIn(number)
 			} else if _, err := strconv.ParseFloat(text, 64); err == nil { // as +5, 007 and .5 do
-				into[place] = text
+				return text
 			}
 		}
-	case []any:
-		for i, item := range v {
-			collectNumbers(item, place+"/"+strconv.Itoa(i), into)
-		}
-	case map[string]any:
-		for key, item := range v {
-			collectNumbers(item, place+"/"+strconv.Quote(key), into)
-		}
 	}
+	return ""
 }

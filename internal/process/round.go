@@ -2,6 +2,8 @@ package process
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"sync"
@@ -76,12 +78,21 @@ func (in *Instance) openRound(x *Execution) error {
 	if done, err := in.ahead.opens(x); done {
 		return err
 	}
+	if err := in.mustBeChosen(x); err != nil {
+		return err
+	}
 	people, round, err := in.staff(x)
 	if err != nil {
 		return err
 	}
 	if len(people) > flow.MaxItems {
 		return refuseAt(x.node, flow.ErrLimit, "it would have %d seats, and may have at most %d", len(people), flow.MaxItems)
+	}
+	if draws(x, round, people) {
+		people = in.draw(x, people)
+	}
+	if err := in.address(x, len(people)); err != nil {
+		return err
 	}
 	if again := in.passesAgain(x, people); again != nil {
 		x.Visit.Passage, x.Visit.Followed = *again, true // the approvals were given in another round, so none can be taken back
@@ -103,6 +114,18 @@ func (in *Instance) openRound(x *Execution) error {
 		return err
 	}
 	return in.seat(x, seats)
+}
+
+// draws reports whether chance decides who is asked.
+func draws(x *Execution, round *Round, people []string) bool {
+	return x.node.Step.Vote.Random && !round.Managers && len(people) > 1
+}
+
+// draw picks one of the people. It goes by the instance and the step, so that a command
+// that runs again draws the same person, and an applicant cannot withdraw until the lot suits them.
+func (in *Instance) draw(x *Execution, people []string) []string {
+	lot := sha256.Sum256(fmt.Append(nil, in.id, x.address()))
+	return []string{people[binary.BigEndian.Uint64(lot[:])%uint64(len(people))]}
 }
 
 // lackPeople raises an incident, and never lowers the bar. Retrying it looks for the people again.

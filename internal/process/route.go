@@ -82,5 +82,5 @@ func (in *Instance) skipping(x *Execution) bool {
 			return true
 		}
 	}
-	return false
+	return x.definition().Model.AlwaysSkips
 }

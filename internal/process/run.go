@@ -165,9 +165,7 @@ func (in *Instance) openVisit(x *Execution) error {
 func (in *Instance) closeVisit(x *Execution, cancelled bool) {
 	in.deafen(x)
 	if x.Since != 0 {
-		event := in.visitEvent(x)
-		event.Activity.Ended, event.Activity.Cancelled = in.world.Now(), cancelled
-		in.record(event)
+		in.record(in.visitEnded(x, cancelled))
 	}
 	x.Since, x.Via = 0, ""
 }
@@ -272,7 +270,7 @@ func (in *Instance) follow(x *Execution, f *model.Flow) error {
 	}
 	in.moveTo(x, f.To)
 	in.plan(x, func(x *Execution) error {
-		if isJoin(f.To) {
+		if f.To.IsJoin() {
 			return in.arrive(x, f)
 		}
 		return in.approach(x)

@@ -18,12 +18,9 @@ func (in *Instance) serve(x *Execution) error {
 	if service.Expression != nil {
 		return in.compute(x)
 	}
-	topic, err := in.at(x).name("topic", service.Topic)
+	topic, err := in.topic(x)
 	if err != nil {
 		return err
-	}
-	if topic == "" || topic == model.HTTPTopic && !service.Topic.IsLiteral() {
-		return refuseAt(x.node, flow.ErrEvaluation, "its topic may not be %q", topic)
 	}
 	settings, err := in.settings(x)
 	if err != nil {
@@ -35,6 +32,15 @@ func (in *Instance) serve(x *Execution) error {
 	}
 	in.schedule(x, &Job{Kind: flow.ServiceJob, Node: x.NodeID, Topic: topic, Payload: settings})
 	return nil
+}
+
+func (in *Instance) topic(x *Execution) (string, error) {
+	setting := x.node.Service.Topic
+	topic, err := in.at(x).name("topic", setting)
+	if err == nil && (topic == "" || topic == model.HTTPTopic && !setting.IsLiteral()) {
+		err = refuseAt(x.node, flow.ErrEvaluation, "its topic may not be %q", topic)
+	}
+	return topic, err
 }
 
 // assignVariables is a set step. All its values are computed before any is set.
@@ -102,6 +108,9 @@ func (in *Instance) compute(x *Execution) error {
 // settings evaluates what a worker gets: the task's fields, and its mapped variables if it maps any.
 func (in *Instance) settings(x *Execution) ([]byte, error) {
 	service, at := x.node.Service, in.at(x)
+	if service.Form != nil {
+		return in.typedSettings(x)
+	}
 	if len(service.Fields)+len(service.In) == 0 {
 		return nil, nil
 	}
@@ -121,6 +130,26 @@ func (in *Instance) settings(x *Execution) ([]byte, error) {
 		return nil, err
 	}
 	payload, err := Payload(flow.Variables{"fields": fields, "mapped": mapped})
+	return payload, blame(x.node, err)
+}
+
+// typedSettings evaluates the settings of a step of a node type, and holds the result to the type's form.
+func (in *Instance) typedSettings(x *Execution) ([]byte, error) {
+	service, at := x.node.Service, in.at(x)
+	values := flow.Variables{}
+	for _, name := range slices.Sorted(maps.Keys(service.Settings)) {
+		var err error
+		if values[name], err = at.fill(name, service.Settings[name]); err != nil {
+			return nil, err
+		}
+	}
+	values, err := service.Form.FinishSettings(formEnv{in.world, at}, values)
+	if isRefusal(err) {
+		return nil, refuseAt(x.node, flow.ErrEvaluation, "its settings do not fit the type %q: %v", x.node.Typed.Key, err)
+	} else if err != nil {
+		return nil, err
+	}
+	payload, err := Payload(flow.Variables{"fields": values})
 	return payload, blame(x.node, err)
 }
 
@@ -155,6 +184,9 @@ func (in *Instance) Work(ref ids.Ref) (flow.Work, error) {
 	work := flow.Work{
 		Job: in.jobView(x, job), Tenant: in.world.Tenant(), Definition: p.Definition, BusinessKey: p.BusinessKey,
 		Execution: in.public(x.Ref), Name: x.node.Name,
+	}
+	if x.node.Typed != nil {
+		work.Type = x.node.Typed.Key
 	}
 	work.Settings, _ = settings["fields"].(map[string]any)
 	if work.Variables, _ = settings["mapped"].(map[string]any); len(x.node.Service.In) == 0 {

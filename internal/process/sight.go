@@ -7,45 +7,55 @@ import (
 	"slices"
 
 	"github.com/assent-bpm/assent/flow"
+	"github.com/assent-bpm/assent/internal/expr"
 	"github.com/assent-bpm/assent/internal/model"
 	"github.com/assent-bpm/assent/internal/value"
 )
 
-func hiddenBy(step *model.Step) (fields []string) {
-	if step != nil {
-		for field, access := range step.Fields {
-			if access == flow.Hidden {
-				fields = append(fields, field)
-			}
-		}
+func shownBy(step *model.Step) []string {
+	if step == nil {
+		return nil
 	}
-	return fields
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(step.Fields)), func(field string) bool { return step.Fields[field] == flow.Hidden })
+}
+
+// tells reports whether the text of an expression may show one of some fields.
+func tells(text *expr.Expression, fields []string) bool {
+	return text != nil && slices.ContainsFunc(text.Variables(), func(name string) bool {
+		return len(fields) > 0 && name == "execution" || slices.Contains(fields, name)
+	})
 }
 
 // restrict records what a step hides from someone who is brought into it. From then on those fields reach
 // them nowhere in the instance, unless another of their steps names the field as theirs to read or edit.
 func (in *Instance) restrict(x *Execution, user string) {
-	step := x.node.Step
-	if step == nil || len(step.Fields) == 0 {
+	step, retired := x.node.Step, x.retired()
+	if step == nil || len(step.Fields)+len(retired) == 0 {
 		return
 	}
-	shown := slices.DeleteFunc(slices.Sorted(maps.Keys(step.Fields)), func(field string) bool { return step.Fields[field] == flow.Hidden })
-	if len(x.definition().everHidden()) == 0 && x.process == in.Root {
+	shown := shownBy(step)
+	if len(x.definition().Model.EverHidden())+len(retired) == 0 && x.process == in.Root {
 		shown = nil // there is nothing for it to outrank
 	}
-	hidden := hiddenBy(step)
+	hidden := append(step.Hidden(), retired...)
 	if user == in.Root.Process.Starter || len(hidden)+len(shown) == 0 {
 		return
 	}
 	for root := range x.callers() {
-		if title := root.policy().Title; title != nil && slices.ContainsFunc(title.Variables(), func(name string) bool {
-			return len(hidden) > 0 && name == "execution" || slices.Contains(hidden, name)
-		}) {
+		if tells(root.policy().Title, hidden) {
 			hidden = append(slices.Clone(hidden), TitleField)
 		}
 	}
 	slices.Sort(hidden)
 	in.record(Restricted{User: user, Hidden: slices.Compact(hidden), Shown: shown})
+}
+
+// retired lists the fields that no step can hide any more, and that every step therefore does.
+func (x *Execution) retired() (fields []string) {
+	for root := range x.callers() {
+		fields = append(fields, root.Process.Retired...)
+	}
+	return fields
 }
 
 // bringIn is restrict for one of a step's own people. What they inherited no longer binds them,
@@ -68,7 +78,7 @@ func (in *Instance) hiddenAt(x *Execution) ([]string, error) {
 		return nil, nil
 	}
 	hidden, err := in.world.Hidden(in.by)
-	return slices.Concat(hidden, hiddenBy(x.node.Step)), err
+	return slices.Concat(hidden, x.node.Step.Hidden()), err
 }
 
 func without(values flow.Variables, hidden []string) flow.Variables {

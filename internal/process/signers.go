@@ -90,7 +90,7 @@ func (in *Instance) addAlongside(x *Execution, people []string, adder string) (a
 func (in *Instance) mayRemove(seat *Execution) error {
 	x, s := seat.step(), seat.Seat
 	if in.by == "" || in.by != s.AddedBy || !allows(x.node.Step, flow.ActAddSigner) && !allows(x.node.Step, flow.ActRemoveSigner) {
-		if err := in.mustManage("remove someone whom they did not add"); err != nil {
+		if err := in.mustManageOthers("remove someone whom they did not add"); err != nil {
 			return err
 		}
 	}

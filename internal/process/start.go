@@ -79,6 +79,9 @@ func (in *Instance) mayStart() error {
 	if in.by == "" {
 		return nil
 	}
+	if in.keptToProgram(in.Root) {
+		return refusal
+	}
 	user, err := in.world.User(in.by)
 	if err != nil {
 		return err
@@ -109,9 +112,31 @@ func (in *Instance) fillIn(submission flow.Submission, mode form.Mode) error {
 		if values, err = f.Apply(formEnv{in.world, in.at(root)}, in.loadAll(root.Vars), values, mode); err != nil {
 			return err
 		}
+	} else if in.keptToProgram(root) {
+		if err := mustLeaveAlone(root, submission); err != nil {
+			return err
+		}
 	}
 	in.noteSubmitted(root, values)
 	return cmp.Or(each(root, values, in.setLocal), in.choose(root, submission.Chosen, model.ChosenByApplicant, nil))
+}
+
+// keptToProgram reports whether someone who has signed in is acting on a process that only a program starts and steers.
+func (in *Instance) keptToProgram(x *Execution) bool {
+	return x.policy().ProgramOnly && in.world.Viewer() != ""
+}
+
+// mustLeaveAlone refuses a submission that would change what a program gave.
+func mustLeaveAlone(root *Execution, submission flow.Submission) error {
+	if len(submission.Variables) > 0 {
+		return flow.ErrForbidden.Refuse("only a program gives this process its variables").Coded(flow.CodeFieldReadOnly).OnField("variables")
+	}
+	for step, people := range submission.Chosen {
+		if given := root.Process.Chosen[step]; len(given) > 0 && !slices.Equal(distinct(people), given) {
+			return flow.ErrForbidden.Refuse("the people whom a program chose cannot be changed").Coded(flow.CodeFieldReadOnly).OnField("chosen")
+		}
+	}
+	return nil
 }
 
 func (in *Instance) noteSubmitted(root *Execution, values flow.Variables) {
@@ -128,6 +153,7 @@ func (in *Instance) Begin(startEvent string) error {
 	if err := in.fillIn(flow.Submission{}, form.Submit); err != nil {
 		return err
 	}
+	in.enterBy(startEvent)
 	run := func(in *Instance) error { return in.begin(in.Root, startEvent) }
 	if err := cmp.Or(in.checkRoute(run), in.label(in.Root)); err != nil {
 		return err
@@ -143,7 +169,16 @@ func (in *Instance) Begin(startEvent string) error {
 
 // BeginLater leaves the first steps to a job, so that their failure is an incident on a visible instance.
 func (in *Instance) BeginLater(startEvent string) ids.Ref {
+	in.enterBy(startEvent)
 	return in.schedule(in.Root, &Job{Kind: flow.BeginJob, Node: startEvent}).Ref
+}
+
+// enterBy notes a start event that is not the usual one.
+func (in *Instance) enterBy(startEvent string) {
+	if startEvent != "" {
+		in.Root.Process.StartEvent = startEvent
+		in.record(in.instanceEvent(in.Root, flow.Running))
+	}
 }
 
 func (in *Instance) mayEditDraft() error {
@@ -209,4 +244,16 @@ func (in *Instance) Submit(ref ids.Ref, submission flow.Submission) (err error) 
 	in.Root.Process.Draft, in.Root.Process.Started = false, in.now()
 	in.announce(in.Root, flow.Draft)
 	return in.Begin("")
+}
+
+func checkReferences(references []flow.Reference) error {
+	if len(references) > flow.MaxReferences {
+		return flow.ErrLimit.Refuse("an instance may have at most %d references", flow.MaxReferences).OnField("references")
+	}
+	for i, r := range references {
+		if err := cmp.Or(RequireName("type", r.Type), RequireName("id", r.ID)); err != nil {
+			return flow.ErrInvalid.Refuse("reference %d: %v", i+1, err).OnField("references")
+		}
+	}
+	return nil
 }

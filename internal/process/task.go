@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/assent-bpm/assent/flow"
@@ -88,19 +87,35 @@ func (in *Instance) offerTask(x *Execution) error {
 	if err := in.notifyTask(x, model.OnCreate); err != nil {
 		return err
 	}
-	if in.offered += len(t.Users) + len(t.Groups); in.offered > flow.MaxCandidates { // items times candidates, each a row
-		return refuseAt(x.node, flow.ErrLimit, "the tasks of one command would have more than %d candidates in all; offer them to a group", flow.MaxCandidates)
+	if err := in.address(x, len(t.Users)+len(t.Groups)); err != nil {
+		return err
 	}
 	return blame(x.node, in.publishTask(x, nil))
 }
 
+// address counts the candidates, seats and copies of a command. Each is a row, and branches and items multiply them.
+func (in *Instance) address(x *Execution, people int) error {
+	if in.offered += people; in.offered > flow.MaxCandidates {
+		return refuseAt(x.node, flow.ErrLimit, "one command would have more than %d candidates, seats and copies in all; name fewer people, or offer a task to a group", flow.MaxCandidates)
+	}
+	return nil
+}
+
+func textSettings(t *model.Task) []*expr.Expression {
+	return []*expr.Expression{t.Name, t.Description, t.Category, t.FormKey}
+}
+
+// texts are in the order of [textSettings].
+func (t *Task) texts() []*string { return []*string{&t.Name, &t.Description, &t.Category, &t.FormKey} }
+
 // labelTask fills in the texts. As in Flowable, one that cannot be evaluated stays as it was written.
 func (in *Instance) labelTask(x *Execution) error {
-	settings, t, at := x.node.Task, x.Task, in.at(x)
+	t, at := x.Task, in.at(x)
+	at.masked = x.retired()
 	for root := range x.callers() { // everyone who takes part can read a task's name
-		at.masked = append(at.masked, root.definition().everHidden()...)
+		at.masked = append(at.masked, root.definition().Model.EverHidden()...)
 	}
-	for i, setting := range []*expr.Expression{settings.Name, settings.Description, settings.Category, settings.FormKey} {
+	for i, setting := range textSettings(x.node.Task) {
 		text, err := at.text("text", setting)
 		if _, failed := errors.AsType[hostError](err); failed {
 			return err
@@ -108,7 +123,7 @@ func (in *Instance) labelTask(x *Execution) error {
 		if err != nil {
 			text = setting.Source()
 		}
-		*[]*string{&t.Name, &t.Description, &t.Category, &t.FormKey}[i] = text
+		*t.texts()[i] = text
 	}
 	return nil
 }
@@ -137,38 +152,6 @@ func (e evaluator) names(what string, settings []*expr.Expression) (names []stri
 		names = append(names, namesIn(v)...)
 	}
 	return distinct(names), nil
-}
-
-// addNames leaves out repeats, and makes a new list, since views share the old one.
-func addNames(names []string, v any) []string { return distinct(slices.Concat(names, namesIn(v))) }
-
-// namesIn returns the items of a list, or of text with commas.
-func namesIn(v any) (names []string) {
-	if list, ok := v.([]any); ok {
-		for _, item := range list {
-			names = append(names, expr.Format(item))
-		}
-	} else {
-		for name := range strings.SplitSeq(expr.Format(v), ",") {
-			names = append(names, strings.TrimSpace(name))
-		}
-	}
-	return names
-}
-
-func withoutName(names []string, name string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other == name })
-}
-
-// distinct returns names in their order, without repeats or empty ones.
-func distinct(names []string) (kept []string) {
-	seen := map[string]bool{"": true}
-	for _, name := range names {
-		if !seen[name] {
-			seen[name], kept = true, append(kept, name)
-		}
-	}
-	return kept
 }
 
 func (in *Instance) scheduleTask(x *Execution) error {
@@ -222,9 +205,12 @@ func (in *Instance) closeTask(x *Execution, state flow.TaskState) error {
 	if err := cmp.Or(in.notifyTask(x, model.OnDelete), t.check()); err != nil {
 		return err
 	}
+	if t.Assignee != before.Assignee { // by a listener
+		in.tookPart(x, t.Assignee)
+	}
 	after := in.taskView(x)
 	after.State, after.Closed, after.Suspended = state, in.world.Now(), false
-	if state != flow.TaskCancelled && state != flow.TaskNotNeeded && state != flow.TaskRemoved {
+	if !doneByNobody(state) {
 		if after.DoneBy = in.by; in.by == "" && state == flow.TaskCompleted {
 			after.DoneBy = t.Assignee
 		}
@@ -233,6 +219,11 @@ func (in *Instance) closeTask(x *Execution, state flow.TaskState) error {
 	in.dropVariables(x, t.Ref, &t.Vars)
 	x.Task, x.closedTask = nil, t
 	return nil
+}
+
+// doneByNobody reports whether a task in this state was closed without a decision on it.
+func doneByNobody(state flow.TaskState) bool {
+	return state == flow.TaskCancelled || state == flow.TaskNotNeeded || state == flow.TaskRemoved
 }
 
 func (in *Instance) findTask(ref ids.Ref) *Execution {

@@ -42,6 +42,9 @@ func (in *Instance) Complete(ref ids.Ref, completion flow.Completion) error {
 		return flow.ErrInvalid.Refuse("the task of an approval step takes no local variables with its decision").OnField("local")
 	case x.isApplicantStep():
 		return in.Resubmit(0, flow.Submission{By: completion.By, Variables: completion.Variables, Comment: completion.Comment})
+	case x.node.Step != nil && x.node.Step.Kind == flow.ApproveStep && len(completion.Variables) > 0:
+		// In a plain process, a variable such as approved would carry the decision.
+		return flow.ErrInvalid.Refuse("step %q is decided by approve or reject, and not by completing it with variables", x.NodeID).OnField("variables")
 	case !x.isPlainTask():
 		return in.Approve(ref, flow.Decision{By: completion.By, Variables: completion.Variables, Comment: completion.Comment})
 	}
@@ -123,7 +126,7 @@ func (in *Instance) EditTask(ref ids.Ref, change flow.TaskChange) error {
 		return in.notPlain(ref)
 	}
 	if in.by != x.Task.Assignee {
-		if err := in.mustManage("change a task of someone else's"); err != nil {
+		if err := in.mustManageOthers("change a task of someone else's"); err != nil {
 			return err
 		}
 	}

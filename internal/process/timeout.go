@@ -18,26 +18,33 @@ type timeout struct {
 // setTimeouts starts a round's timers. The first that does more than remind is its deadline.
 func (in *Instance) setTimeouts(x *Execution) error {
 	for i, t := range x.node.Step.Timeouts {
-		due, err := in.timeoutDue(x, t, in.now())
+		job, err := in.setTimeout(x, i)
 		if err != nil {
 			return err
 		}
-		in.schedule(x, &Job{Kind: flow.TimerJob, Node: x.NodeID, Due: due, Timeout: &timeout{Index: i}})
 		if t.Do != model.Remind && x.node.Task.Due == nil {
-			x.Round.Due = min(cmp.Or(x.Round.Due, due), due)
+			x.Round.Due = min(cmp.Or(x.Round.Due, job.Due), job.Due)
 		}
 	}
 	return nil
 }
 
-func (in *Instance) timeoutDue(x *Execution, t model.Timeout, from int64) (int64, error) {
+func (in *Instance) setTimeout(x *Execution, index int) (*Job, error) {
+	due, err := in.timeoutDue(x.node, x.node.Step.Timeouts[index], in.now())
+	if err != nil {
+		return nil, err
+	}
+	return in.schedule(x, &Job{Kind: flow.TimerJob, Node: x.NodeID, Due: due, Timeout: &timeout{Index: index}}), nil
+}
+
+func (in *Instance) timeoutDue(step *model.Node, t model.Timeout, from int64) (int64, error) {
 	frame, err := Frame(in.world, "", t.Calendar)
 	if err != nil {
-		return 0, blame(x.node, err)
+		return 0, blame(step, err)
 	}
 	frame.Now = moment(from)
 	due, err := frame.After(t.After)
-	return due.UnixMilli(), blame(x.node, err)
+	return due.UnixMilli(), blame(step, err)
 }
 
 func (in *Instance) timeOut(x *Execution, job *Job) error {
@@ -55,7 +62,7 @@ func (in *Instance) timeOut(x *Execution, job *Job) error {
 func (in *Instance) remind(x *Execution, t model.Timeout, job *Job) (err error) {
 	in.nudge(x, false, "")
 	for due, fired := job.Due, job.Timeout.Fired+1; fired < t.Times; fired++ {
-		if due, err = in.timeoutDue(x, t, due); err != nil {
+		if due, err = in.timeoutDue(x.node, t, due); err != nil {
 			return err
 		}
 		if due > in.now() {

@@ -117,6 +117,8 @@ func (in *Instance) put(x *Execution, scope ids.Ref, vars *variables, name strin
 			return nil
 		}
 		in.Bytes -= len(name) + size
+	} else if len(*vars) >= flow.MaxVariables {
+		return tooManyVariables().OnField(name)
 	}
 	if in.dataChanged(x, old, v); had {
 		in.release(old)
@@ -128,7 +130,7 @@ func (in *Instance) put(x *Execution, scope ids.Ref, vars *variables, name strin
 		*vars = variables{}
 	}
 	(*vars)[name] = in.store(v, encoded)
-	in.record(VariableSet{Place: in.place(x), Scope: scope, Name: name, Value: v, Encoded: encoded, New: !had})
+	in.record(VariableSet{Place: in.place(x), Scope: scope, Name: name, Value: v, Encoded: encoded})
 	in.noteChange(x)
 	return nil
 }
@@ -163,6 +165,9 @@ func checkVariable(name string, v any) (any, error) {
 	if err := RequireName("variable name", name); err != nil {
 		return nil, err
 	}
+	if tooLarge(v) {
+		return nil, tooMuchData().OnField(name)
+	}
 	v, err := value.Normal(v)
 	if refusal, ok := errors.AsType[*flow.Error](err); ok {
 		return nil, refusal.Kind.Refuse("variable %q: %v", name, err).OnField(name)
@@ -172,12 +177,18 @@ func checkVariable(name string, v any) (any, error) {
 
 // Payload checks variables that are to be set later, and returns them encoded.
 func Payload(values flow.Variables) ([]byte, error) {
+	if len(values) > flow.MaxVariables {
+		return nil, tooManyVariables().OnField("variables")
+	}
 	normal := make(map[string]any, len(values))
 	for name, v := range values {
 		var err error
 		if normal[name], err = checkVariable(name, v); err != nil {
 			return nil, err
 		}
+	}
+	if tooLarge(normal) {
+		return nil, tooMuchData().OnField("variables")
 	}
 	encoded := value.Encode(normal)
 	if len(encoded) > flow.MaxVariableBytes {
@@ -192,6 +203,12 @@ func (in *Instance) unpack(payload json.RawMessage) flow.Variables {
 	}
 	values, _ := in.load(payload).(map[string]any)
 	return values
+}
+
+func tooLarge(v any) bool { return value.Weigh(v, flow.MaxVariableBytes) > flow.MaxVariableBytes }
+
+func tooManyVariables() *flow.Error {
+	return flow.ErrLimit.Refuse("an instance, an execution or a task may have at most %d variables; keep many values in one list or object", flow.MaxVariables)
 }
 
 func tooMuchData() *flow.Error {

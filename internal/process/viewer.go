@@ -18,6 +18,8 @@ type Sight struct {
 	// have been in that field, or be meant for it.
 	StrayFiles bool
 	Files      []flow.AttachmentID // with StrayFiles, those that the fields in sight hold
+	// Bystander says that the person does not manage the instance. A worker's error may tell what is none of their business.
+	Bystander bool
 }
 
 // Hides reports whether a field is hidden.
@@ -34,10 +36,14 @@ func (s Sight) Title(instance flow.InstanceID, title string) string {
 // Variables removes the hidden fields.
 func (s Sight) Variables(values flow.Variables) flow.Variables { return without(values, s.Hidden) }
 
-// Failure returns why something failed, unless that may quote a hidden field.
+// Failure returns why something failed, unless that may quote a hidden field or is not for this person.
 func (s Sight) Failure(message string) string {
-	if len(s.Hidden) > 0 && message != "" {
+	switch {
+	case message == "":
+	case len(s.Hidden) > 0:
 		return "it failed, for a reason that may tell a field that is hidden from you"
+	case s.Bystander:
+		return "it failed, and those who manage the process can see why"
 	}
 	return message
 }

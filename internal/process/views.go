@@ -6,7 +6,6 @@ import (
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/ids"
-	"github.com/assent-bpm/assent/internal/value"
 )
 
 func (in *Instance) instanceView(root *Execution) flow.Instance {
@@ -66,6 +65,13 @@ func (in *Instance) visitEvent(x *Execution) VisitChanged {
 		Sequence: x.Visit.Seq, Within: around.Visit.Seq, Node: x.NodeID, Kind: x.kind(), Name: x.node.Name,
 		Round: x.Visit.Round, Started: moment(x.Since),
 	}}
+}
+
+// visitEnded says that a token leaves its node now.
+func (in *Instance) visitEnded(x *Execution, cancelled bool) VisitChanged {
+	event := in.visitEvent(x)
+	event.Activity.Ended, event.Activity.Cancelled = in.world.Now(), cancelled
+	return event
 }
 
 // Result is the answer to the command that has run, about the outermost instance.
@@ -142,41 +148,4 @@ func (in *Instance) executionView(x *Execution) flow.Execution {
 		}
 	}
 	return view
-}
-
-// Restate returns the events that would create all that is live, which is what the live tables must hold.
-func (in *Instance) Restate() []Event {
-	in.events = nil
-	restate := func(x *Execution, scope ids.Ref, vars variables) {
-		for name, stored := range vars {
-			v := in.load(stored)
-			in.record(VariableSet{Place: Place{Instance: x.process.Ref}, Scope: scope, Name: name, Value: v, Encoded: value.Encode(v), New: true})
-		}
-	}
-	for x := range in.walk(in.Root) {
-		if x.Process != nil {
-			in.announce(x, "")
-		}
-		if x.Since != 0 {
-			in.record(in.visitEvent(x))
-		}
-		restate(x, x.Ref, x.Vars)
-		if t := x.Task; t != nil {
-			in.record(TaskChanged{Place: Place{Instance: x.process.Ref}, Ref: t.Ref, Visits: x.visits(), After: in.taskView(x)})
-			restate(x, t.Ref, t.Vars)
-		}
-		in.restateWaits(x)
-	}
-	return in.events
-}
-
-func (in *Instance) restateWaits(x *Execution) {
-	for _, job := range x.Jobs {
-		in.publishJob(x, job, true)
-	}
-	for _, s := range x.Subscriptions {
-		if isPublic(x.nodeNamed(s.Node)) {
-			in.record(subscribed(x, s))
-		}
-	}
 }

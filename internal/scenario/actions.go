@@ -32,6 +32,8 @@ var actions = map[string]func(*document.Node) (action, error){
 	"set":     with(onInstance(assent.Instances.SetVariables)),
 	"finish":  with(finish),
 	"retry":   with(retry),
+	"publish": with(publish),
+	"move":    with(move),
 
 	"approve":      with(decide(assent.Tasks.Approve)),
 	"reject":       with(decide(assent.Tasks.Reject)),

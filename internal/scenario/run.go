@@ -84,6 +84,7 @@ type story struct {
 	*assent.Engine
 	ctx    context.Context
 	runner *Runner
+	file   string
 	first  flow.InstanceID // empty until an instance has started
 }
 
@@ -91,7 +92,7 @@ type story struct {
 func (r *Runner) Run(ctx context.Context, scenario Scenario) error {
 	r.count++
 	r.clock.Store(scenario.clock.UnixMilli())
-	s := &story{Engine: r.engine.Tenant("scenario" + strconv.Itoa(r.count)), ctx: ctx, runner: r}
+	s := &story{Engine: r.engine.Tenant("scenario" + strconv.Itoa(r.count)), ctx: ctx, runner: r, file: scenario.File}
 	if err := s.prepare(scenario); err != nil {
 		return fmt.Errorf("before the first step: %w", err)
 	}
@@ -112,20 +113,24 @@ func (s *story) prepare(scenario Scenario) error {
 			return err
 		}
 	}
-	var files []assent.Source
-	for _, name := range scenario.deploy {
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(filepath.Dir(scenario.File), name)
-		}
-		files = append(files, assent.File(name))
-	}
-	for i, process := range scenario.define {
-		files = append(files, assent.Bytes(fmt.Sprintf("define-%d.json", i+1), inPlace(process)))
-	}
-	if _, err := s.Definitions.Deploy(s.ctx, files...); err != nil {
+	if err := s.deploy(scenario.deploy, scenario.define); err != nil {
 		return err
 	}
 	return s.settle()
+}
+
+func (s *story) deploy(names []string, processes []*document.Node) error {
+	var files []assent.Source
+	for _, name := range names {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(filepath.Dir(s.file), name)
+		}
+		files = append(files, assent.File(name))
+	}
+	for i, process := range processes {
+		files = append(files, assent.Bytes(fmt.Sprintf("define-%d.json", i+1), inPlace(process)))
+	}
+	return drop(s.Definitions.Deploy(s.ctx, files...))
 }
 
 // inPlace prints a process with each value on the line that it has in the scenario file, so that its problems name that line.

@@ -6,19 +6,27 @@ import (
 )
 
 var (
-	passwordTable = newTable("assent_password", "user_id hash uses").onConflict("tenant user_id", "hash")
+	passwordTable = newTable("assent_password", "user_id hash given uses").onConflict("tenant user_id", "hash given")
 	tokenTable    = newTable("assent_token", "digest purpose user_id expires")
 	attemptTable  = newTable("assent_attempt", "digest failures expires").onConflict("tenant digest", "")
 )
 
-// PasswordHash reads the hash of someone's password, which is empty if they have none.
-func (s Session) PasswordHash(ctx context.Context, user string) (hash string, err error) {
-	_, err = s.row(ctx, "select hash from assent_password where tenant = ? and user_id = ?", []any{s.Tenant, user}, &hash)
-	return hash, err
+// Password is what is kept of a password.
+type Password struct {
+	Hash  string
+	Given bool // someone other than its user chose it
 }
 
-// PutPassword sets the hash of someone's password.
-func (b *Batch) PutPassword(user, hash string) { b.insert(passwordTable, row{user, hash, int64(0)}) }
+// Password reads someone's password. Its hash is empty if they have none.
+func (s Session) Password(ctx context.Context, user string) (p Password, err error) {
+	_, err = s.row(ctx, "select hash, given from assent_password where tenant = ? and user_id = ?", []any{s.Tenant, user}, &p.Hash, &p.Given)
+	return p, err
+}
+
+// PutPassword sets someone's password.
+func (b *Batch) PutPassword(user string, p Password) {
+	b.insert(passwordTable, row{user, p.Hash, flag(p.Given), int64(0)})
+}
 
 // UsePassword makes a batch fail unless the password is still the one that was checked.
 func (b *Batch) UsePassword(user, hash string) {

@@ -22,7 +22,7 @@ type liveTable struct {
 }
 
 var liveTables = []liveTable{
-	{instanceTable, []string{"root", "ref"}, "(ref = 0 or ended = 0)", []string{"rev", "state"}},
+	{instanceTable, []string{"root", "ref"}, "(ref = 0 or ended = 0)", []string{"rev", "state", "start_event"}},
 	{taskTable, []string{"root", "ref"}, "closed = 0", []string{"closed_seq", "superseded"}},
 	{visitTable, []string{"root", "seq"}, "ended = 0", nil},
 	{variableTable, []string{"root", "scope", "name"}, "1 = 1", nil},

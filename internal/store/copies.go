@@ -57,8 +57,8 @@ func (s Session) Copies(ctx context.Context, q flow.CopyQuery) (page flow.Page[f
 			return c, position{millis(c.Sent), key.Root, c.Sequence}[3-len(by.columns):], err
 		},
 	}.page(ctx, s, q.Paging)
-	if err != nil || !q.WithVariables {
+	if err != nil || !q.WithVariables && !q.WithSummary {
 		return page, err
 	}
-	return page, fillVariables(ctx, s, page.Items, func(c *flow.Copy) (flow.InstanceID, *flow.Variables) { return c.Instance, &c.Variables })
+	return page, fillVariables(ctx, s, page.Items, q.WithVariables, func(c *flow.Copy) (flow.InstanceID, *flow.Variables) { return c.Instance, &c.Variables })
 }

@@ -64,10 +64,13 @@ func TestPrintedMigrationsAndNewerFormats(t *testing.T) {
 	t.Parallel()
 	ctx, address := t.Context(), Address(t)
 	database, db := Must(dburl.Parse(address))(t), Connect(t, address)
-	for _, statement := range assent.Migrations(database, 0) {
+	for _, statement := range Must(assent.Migrations(database, 0))(t) {
 		Must(db.Exec(statement))(t)
 	}
-	same(t, "what is left to migrate", assent.Migrations(database, 1), nil)
+	same(t, "what is left to migrate", Must(assent.Migrations(database, 1))(t), nil)
+	if _, err := assent.Migrations(database, 2); err == nil {
+		t.Error("a newer schema was taken to be up to date")
+	}
 	started := start(t, deploy(t, OpenAt(t, address), leave), leaveFor("bob"))
 
 	for _, c := range []struct {

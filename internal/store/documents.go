@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -41,7 +42,9 @@ func (d Documents[T]) list(f *filter) list[T] {
 			var name string
 			var data []byte
 			if err = rows.Scan(&name, &data); err == nil {
-				err = json.Unmarshal(data, &document)
+				decoder := json.NewDecoder(bytes.NewReader(data))
+				decoder.UseNumber()
+				err = decoder.Decode(&document)
 			}
 			return document, position{name}, err
 		},

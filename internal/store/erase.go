@@ -16,6 +16,7 @@ var rootedTables = []rootedTable{
 	{name: "assent_instance"}, {name: "assent_part"}, {name: "assent_task"}, {name: "assent_variable"}, {name: "assent_visit"},
 	{name: "assent_participant"}, {name: "assent_record"}, {name: "assent_comment"}, {name: "assent_attachment"},
 	{name: "assent_copy"}, {name: "assent_sight"}, {name: "assent_queued"},
+	{name: "assent_upload"}, // before the chunks, so that a piece which is being added is waited for
 	{name: "assent_chunk"}, {name: "assent_subscription"}, {name: "assent_job", owned: " and ref <> 0"},
 	{name: "assent_notice"}, {name: "assent_event", owned: " and orphan = 0"}, {name: "assent_delivery", owned: " and orphan = 0 and finished > 0"},
 }

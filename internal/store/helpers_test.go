@@ -41,7 +41,7 @@ func startEverything(t *testing.T, e *assent.Engine, key string) flow.Result {
 		Variables: flow.Variables{"boss": "bob", "voters": people(20), "essay": strings.Repeat("long ", 1000)},
 	})
 	Must(e.Instances.Comment(t.Context(), result.ID, flow.Action{Comment: "a remark"}))(t)
-	Must(e.Instances.Attach(t.Context(), result.ID, flow.Upload{Name: "a.txt", Content: []byte("a file")}))(t)
+	Must(e.Instances.Attach(t.Context(), result.ID, flow.Upload{Name: "a.txt", Content: strings.NewReader("a file")}))(t)
 	Must(e.Instances.SetVariables(t.Context(), result.ID, flow.Change{Variables: flow.Variables{"days": 3}}))(t)
 	return result
 }
@@ -177,7 +177,7 @@ func failure[T any](_ T, err error) error { return err }
 // rowCounts counts the rows of every table of the schema.
 func rowCounts(t *testing.T, db *sql.DB) map[string]int {
 	t.Helper()
-	counts, schema := map[string]int{}, strings.Join(assent.Migrations(sqlite.Temporary(), 0), "\n")
+	counts, schema := map[string]int{}, strings.Join(Must(assent.Migrations(sqlite.Temporary(), 0))(t), "\n")
 	for _, table := range regexp.MustCompile(`create table if not exists (\w+)`).FindAllStringSubmatch(schema, -1) {
 		var count int
 		Check(t, db.QueryRow("select count(*) from "+table[1]).Scan(&count))

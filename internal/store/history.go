@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"io"
 	"slices"
 
 	"github.com/assent-bpm/assent/flow"
@@ -21,7 +22,7 @@ var (
 	queuedTable      = newTable("assent_queued", "root person").onConflict("root", "")
 	recordTable      = newTable("assent_record", placeColumns+"node action details")
 	commentTable     = newTable("assent_comment", placeColumns+"body")
-	attachmentTable  = newTable("assent_attachment", placeColumns+"name content_type size")
+	attachmentTable  = newTable("assent_attachment", placeColumns+"name content_type size content")
 )
 
 // writeVisits keeps the open visits at every level, so that a change of level leaves none open for ever.
@@ -71,8 +72,7 @@ func (p *projection) writeHistory() {
 		case process.Commented:
 			p.insert(commentTable, p.placed(e.Place, e.Task, e.Text))
 		case process.Attached:
-			p.insert(attachmentTable, p.placed(e.Place, e.Task, e.File.Name, e.File.ContentType, len(e.File.Content)))
-			p.saveContent(p.root, e.Seq, e.File.Content)
+			p.insert(attachmentTable, p.placed(e.Place, e.Task, e.File.Name, e.File.ContentType, e.File.Size, e.File.Content))
 		case process.Superseded:
 			p.supersede(e)
 		case process.Queued:
@@ -83,6 +83,8 @@ func (p *projection) writeHistory() {
 			sights = append(sights, p.sightRows(e)...)
 		case process.SignalSent:
 			p.Broadcast(e.Name, e.Payload, p.root, p.At)
+		default:
+			p.writeMove(e)
 		}
 	}
 	p.insert(queuedTable, queued...)
@@ -223,14 +225,15 @@ func (s Session) HasAttachment(ctx context.Context, root int64, id flow.Attachme
 	return s.row(ctx, s.freshly("select 1 from assent_attachment"+f.String()), f.args, new(int))
 }
 
-// Attachment reads a file.
-func (s Session) Attachment(ctx context.Context, id flow.AttachmentID, files FileSight) (flow.Attachment, []byte, error) {
+// Attachment opens a file.
+func (s Session) Attachment(ctx context.Context, id flow.AttachmentID, files FileSight) (flow.Attachment, io.Reader, error) {
 	key := ids.Parse(id)
 	f := files.narrow(where("root = ? and seq = ? and tenant = ?", key.Root, int64(key.Ref), s.Tenant))
 	attachment, err := attachmentList(f).one(ctx, s, "attachment", string(id))
 	if err != nil {
 		return attachment, nil, err
 	}
-	content, err := s.content(ctx, key.Root, int64(key.Ref))
-	return attachment, content, err
+	d := &download{ctx: ctx, session: s, file: attachment, root: key.Root}
+	_, err = s.row(ctx, "select content from assent_attachment where root = ? and seq = ?", []any{key.Root, int64(key.Ref)}, &d.content)
+	return attachment, d, err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"fmt"
+	"io"
 	"reflect"
 	"slices"
 	"strings"
@@ -71,14 +72,14 @@ func TestCommentsAndAttachments(t *testing.T) {
 
 	content := make([]byte, flow.MaxAttachmentBytes+1)
 	Must(rand.Read(content))(t)
-	Refused(e.Tasks.Attach(ctx, task, flow.Upload{Name: "too large", Content: content}))(t, flow.ErrLimit)
+	Refused(e.Tasks.Attach(ctx, task, flow.Upload{Name: "too large", Content: bytes.NewReader(content)}))(t, flow.ErrLimit)
 	var attached []flow.Attachment
-	for _, size := range []int{0, 1 << 20, flow.MaxAttachmentBytes} {
-		file := Must(e.Tasks.Attach(ctx, task, flow.Upload{By: "bob", Name: "发票.pdf", ContentType: "application/pdf", Content: content[:size]}))(t)
+	for _, size := range []int{0, 1, 1 << 20, 1<<20 + 1, flow.MaxAttachmentBytes} {
+		file := Must(e.Tasks.Attach(ctx, task, flow.Upload{By: "bob", Name: "发票.pdf", ContentType: "application/pdf", Content: bytes.NewReader(content[:size])}))(t)
 		got, data, err := e.History.Attachment(ctx, file.ID)
 		Check(t, err)
 		equal(t, "the attachment", got, file)
-		equal(t, fmt.Sprint("the content of ", size), bytes.Equal(data, content[:size]), true)
+		equal(t, fmt.Sprint("the content of ", size), bytes.Equal(Must(io.ReadAll(data))(t), content[:size]), true)
 		attached = append(attached, file)
 	}
 	same(t, "the list", paged(t, 2, func(p flow.Paging) (flow.Page[flow.Attachment], error) {

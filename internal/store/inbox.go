@@ -8,6 +8,7 @@ import (
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/ids"
+	"github.com/assent-bpm/assent/internal/model"
 )
 
 var inboxTable = newTable("assent_inbox", "principal created root ref")
@@ -137,6 +138,25 @@ func (s Session) Involves(ctx context.Context, root int64, user string, reach Re
 		union all select 1 from assent_task t cross join assent_inbox x where t.root = ? and t.closed = 0 and x.tenant = ?
 		and x.principal in (`+marks(len(inboxes))+`) and x.created = t.created and x.root = t.root and x.ref = t.ref limit 1`,
 		append([]any{root, user, s.Tenant, root, s.Tenant}, inboxes...), new(int))
+}
+
+// WithApplicants finds which of some outermost instances wait for their applicants to submit them again.
+func (s Session) WithApplicants(ctx context.Context, roots []int64) (map[flow.InstanceID]bool, error) {
+	found := map[flow.InstanceID]bool{}
+	for some := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(roots))), flow.DefaultPageSize) {
+		var args []any
+		for _, root := range some {
+			args = append(args, root, model.ApplicantID)
+		}
+		waiting, err := all(ctx, s, repeated("select root from assent_task where root = ? and node = ? and closed = 0 and seat <> ''", len(some)), args, column[int64])
+		if err != nil {
+			return nil, err
+		}
+		for _, root := range waiting {
+			found[instanceID(root, 0)] = true
+		}
+	}
+	return found, nil
 }
 
 // LiveWith returns the next live instances in which someone has taken part, or has a seat whose turn is to come.

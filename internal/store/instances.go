@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"slices"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/ids"
@@ -12,7 +13,7 @@ import (
 
 var (
 	instanceTable = newTable("assent_instance",
-		"root ref parent process definition business_key starter title number started status outcome end_event reason ended rev state draft")
+		"root ref parent process definition business_key starter title number started status outcome start_event end_event reason ended rev state draft")
 	liveKeyTable = newTable("assent_live_key", "process business_key root")
 )
 
@@ -37,7 +38,7 @@ func (p *projection) instanceRow(e process.InstanceChanged) row {
 	}
 	return row{
 		p.root, int64(e.Ref), int64(e.Parent), i.Process, string(i.Definition), i.BusinessKey, i.Starter, i.Title, i.Number, millis(i.Started),
-		string(i.Status), string(i.Outcome), i.EndEvent, i.Reason, millis(i.Ended), p.Revision, state, flag(e.Draft),
+		string(i.Status), string(i.Outcome), e.StartEvent, i.EndEvent, i.Reason, millis(i.Ended), p.Revision, state, flag(e.Draft),
 	}
 }
 
@@ -51,8 +52,9 @@ func (p *projection) writeInstances() {
 		i := s.last.Instance
 		p.guard("update assent_instance set "+setStatus+", "+whereCurrent, statusArgs(i, current...)...)
 		if s.first.Was == flow.Draft || s.first.Was == s.first.Instance.Status { // what only a submission sets
-			p.add("update assent_instance set definition = ?, number = ?, started = ?, draft = ? where root = ? and ref = 0",
-				string(i.Definition), i.Number, millis(i.Started), flag(s.last.Draft), p.root)
+			p.add(`update assent_instance set start_event = case when draft = 1 then ? else start_event end,
+				definition = ?, number = ?, started = ?, draft = ? where root = ? and ref = 0`,
+				s.last.StartEvent, string(i.Definition), i.Number, millis(i.Started), flag(s.last.Draft), p.root)
 		}
 	}
 	var rows []row
@@ -120,7 +122,7 @@ func (s Session) InstanceWithVariables(ctx context.Context, id flow.InstanceID) 
 		return instance, err
 	}
 	one := []flow.Instance{instance}
-	err = fillVariables(ctx, s, one, instanceVariables)
+	err = fillVariables(ctx, s, one, true, instanceVariables)
 	return one[0], err
 }
 
@@ -185,10 +187,10 @@ func (s Session) instances(ctx context.Context, q flow.InstanceQuery, f *filter)
 		f.and("exists (select 1 from assent_participant p where p.root = i.root and p.person = ? and p.instance = i.ref)", q.Participant)
 	}
 	searches.require(f.and(tenant, s.Tenant), "i.root", "i.ref")
-	if page, err = instanceList(from, f, by).page(ctx, s, q.Paging); err != nil || !q.WithVariables {
+	if page, err = instanceList(from, f, by).page(ctx, s, q.Paging); err != nil || !q.WithVariables && !q.WithSummary {
 		return page, err
 	}
-	return page, fillVariables(ctx, s, page.Items, instanceVariables)
+	return page, fillVariables(ctx, s, page.Items, q.WithVariables, instanceVariables)
 }
 
 // family narrows a filter to an instance and those that it called. It refuses one that is not there.
@@ -217,4 +219,41 @@ func (s Session) family(ctx context.Context, f *filter, id flow.InstanceID, root
 	}
 	f.and(instanceColumn + " in (" + numbers(members) + ")")
 	return err
+}
+
+// InstancesOf lists the outermost instances of some definitions. It merges a page of each process, so each is led by its index.
+func (s Session) InstancesOf(ctx context.Context, definitions []flow.Definition, q flow.InstanceQuery) (flow.Page[flow.Instance], error) {
+	page, total, more := flow.Page[flow.Instance]{Items: []flow.Instance{}}, 0, false
+	size, err := pageSize(q.Paging)
+	if err != nil {
+		return page, err
+	}
+	byProcess := map[string][]flow.Definition{}
+	for _, d := range definitions {
+		byProcess[d.Key] = append(byProcess[d.Key], d)
+	}
+	bare := q
+	bare.WithVariables, bare.WithSummary = false, false
+	for key, versions := range byProcess {
+		bare.Process = key
+		some, err := s.instances(ctx, bare, new(filter).outermostOf("i", versions))
+		if err != nil {
+			return page, err
+		}
+		if page.Items, more = append(page.Items, some.Items...), more || some.Next != ""; q.Count {
+			total = min(total+*some.Total, flow.MaxCount)
+		}
+	}
+	slices.SortFunc(page.Items, func(a, b flow.Instance) int { return cmp.Compare(ids.Parse(b.ID).Root, ids.Parse(a.ID).Root) })
+	if more || len(page.Items) > size {
+		page.Items = page.Items[:size]
+		page.Next = position{ids.Parse(page.Items[size-1].ID).Root, 0}.cursor()
+	}
+	if q.Count {
+		page.Total = &total
+	}
+	if q.WithVariables || q.WithSummary {
+		err = fillVariables(ctx, s, page.Items, q.WithVariables, instanceVariables)
+	}
+	return page, err
 }

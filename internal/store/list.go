@@ -6,50 +6,12 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/store/dialect"
 )
-
-// filter is a where clause with its arguments.
-type filter struct {
-	terms []string
-	args  []any
-}
-
-func where(term string, args ...any) *filter { return new(filter).and(term, args...) }
-
-func (f *filter) and(term string, args ...any) *filter {
-	f.terms, f.args = append(f.terms, term), append(f.args, args...)
-	return f
-}
-
-// equal adds a term unless the value is empty.
-func (f *filter) equal(column, text string) *filter {
-	if text == "" {
-		return f
-	}
-	return f.and(column+" = ?", text)
-}
-
-// between adds terms for the ends that are set. The later is exclusive.
-func (f *filter) between(column string, from, until time.Time) *filter {
-	if !from.IsZero() {
-		f.and(column+" >= ?", millis(from))
-	}
-	if !until.IsZero() {
-		f.and(column+" < ?", millis(until))
-	}
-	return f
-}
-
-func (f *filter) clone() *filter { return &filter{slices.Clone(f.terms), slices.Clone(f.args)} }
-
-func (f *filter) String() string { return " where " + strings.Join(f.terms, " and ") }
 
 // order is the columns that a list is sorted and paged by. Together they are unique. They are
 // integers, but for the first where textFirst is set.
@@ -197,4 +159,12 @@ func repeated(query string, times int) string {
 // NotFound is the refusal for an id that names nothing.
 func NotFound(what, id string) error {
 	return flow.ErrNotFound.Refuse("there is no %s %.200q", what, id)
+}
+
+// every reads a whole list.
+func (l list[T]) every(ctx context.Context, s Session) ([]T, error) {
+	return all(ctx, s, "select "+l.columns+" from "+l.from+l.filter.String()+l.order.String(), l.filter.args, func(rows *sql.Rows) (T, error) {
+		item, _, err := l.scan(rows)
+		return item, err
+	})
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -27,8 +28,8 @@ var (
 )
 
 // Migrations returns the statements that take a database from a version, 0 if it is empty, to this one.
-func Migrations(source dialect.Source, from int) []string {
-	return newTranslator(source.Syntax(), tablePrefix).migrations(from)
+func Migrations(source dialect.Source, from int) ([]string, error) {
+	return newTranslator(source.Syntax(), tablePrefix).migrations(from), checkVersion(from)
 }
 
 func (t *translator) migrations(from int) []string {
@@ -64,17 +65,34 @@ func (s *Store) migrate(ctx context.Context) error {
 		if _, err := tx.ExecContext(ctx, s.translate(createVersions)); err != nil {
 			return err
 		}
-		version, err := s.Session("").within(tx).version(ctx)
+		session := s.Session("").within(tx)
+		version, err := session.version(ctx)
 		if err != nil {
 			return err
 		}
-		for _, statement := range s.migrations(version) {
-			if _, err := tx.ExecContext(ctx, statement); err != nil && !errors.Is(s.db.Classify(err), dialect.ErrExists) {
-				return fmt.Errorf("%w, in: %s", err, statement)
-			}
-		}
-		return checkVersion(version)
+		return cmp.Or(session.alter(ctx, s.migrations(version)), checkVersion(version))
 	})
+}
+
+func (s *Store) checkMigrated(ctx context.Context) error {
+	version, err := s.Session("").version(ctx)
+	switch {
+	case err != nil:
+		return fmt.Errorf("it has no tables of Assent's that can be read: %w", err)
+	case version < schemaVersion:
+		return fmt.Errorf("its schema has version %d, and must first be migrated to %d", version, schemaVersion)
+	}
+	return checkVersion(version)
+}
+
+// define runs statements that change the schema, and are already translated.
+func (s Session) define(ctx context.Context, statements []string) error {
+	for _, statement := range statements {
+		if _, err := s.tx.ExecContext(ctx, statement); err != nil && !errors.Is(s.store.db.Classify(err), dialect.ErrExists) {
+			return fmt.Errorf("%w, in: %.200s", err, statement)
+		}
+	}
+	return nil
 }
 
 func (s Session) version(ctx context.Context) (version int, err error) {

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"slices"
 	"time"
 
 	"github.com/assent-bpm/assent/flow"
@@ -13,7 +12,7 @@ import (
 
 var noticeTable = newTable("assent_notice", "root seq person kind task process_name step_name actor outcome remark created read_at")
 
-// AddNotices stores each notice for each of its users.
+// AddNotices stores each notice for each of its users, and for the stand-ins of a task's holder.
 func (b *Batch) AddNotices(root int64, notices []process.Notice) {
 	var rows []row
 	for _, n := range notices {
@@ -24,6 +23,15 @@ func (b *Batch) AddNotices(root int64, notices []process.Notice) {
 		}
 	}
 	b.insert(noticeTable, rows...)
+	for _, n := range notices {
+		if holder, has := n.Holder(); has {
+			b.add(`insert into assent_notice (tenant, root, seq, person, kind, task, process_name, step_name, actor, outcome, remark, created, read_at)
+				select n.tenant, n.root, n.seq, s.stand_in, n.kind, n.task, n.process_name, n.step_name, n.actor, n.outcome, n.remark, n.created, 0
+				from assent_stand_in s cross join assent_notice n
+				where s.tenant = ? and s.holder = ? and s.stand_in <> ? and s.begins <= n.created and s.ends > n.created and n.root = ? and n.seq = ? and n.person = s.holder`,
+				b.tenant, holder, n.Applicant, root, n.Sequence)
+		}
+	}
 }
 
 // Notices lists someone's notices, newest first, without the titles that are hidden from them.
@@ -56,8 +64,8 @@ func (s Session) Notices(ctx context.Context, user string, standsFor []string, q
 		return flow.Page[flow.Notice]{}, err
 	}
 	for i, root := range roots {
-		if page.Items[i].Applicant != user && slices.Contains(hidden[root], process.TitleField) {
-			page.Items[i].Title = ""
+		if n := &page.Items[i]; n.Applicant != user {
+			n.Title = process.Sight{Hidden: hidden[root]}.Title(n.Instance, n.Title)
 		}
 	}
 	return page, nil

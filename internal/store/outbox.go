@@ -138,7 +138,11 @@ func EventID(root, sequence int64) flow.EventID {
 	return flow.EventID(ids.Key{Root: root, Ref: ids.Ref(sequence)}.String())
 }
 
-const fromDueDeliveries = " from assent_delivery d {use assent_delivery_due}"
+const (
+	fromDueDeliveries     = " from assent_delivery d {use assent_delivery_due}"
+	fromEarlierDeliveries = ` from assent_delivery p {use assent_delivery_state}
+		where p.tenant = d.tenant and p.root = d.root and p.seq > 0 and p.seq < d.seq and p.subscriber = d.subscriber`
+)
 
 // DueLanes finds the lanes of all tenants that have something due. It reads one row of each lane that is not empty.
 func (s Session) DueLanes(ctx context.Context, now time.Time) (lanes []Lane, _ error) {
@@ -166,20 +170,24 @@ type Leasing struct {
 }
 
 // LeaseDeliveries takes deliveries that are due, and reports whether any were, since another server may have come first.
-// One that would overtake is put behind the other, so that it is not read again until that is finished.
+// One that would overtake is put behind the nearest unfinished one, so that it is not read again until that is finished.
+// It must be the nearest: a finishing releases only the next, and may not see that one between them is finishing too.
 // Nothing is locked between the reading and the writing, and no cursor is kept that a late commit could fall behind.
 func (s Session) LeaseDeliveries(ctx context.Context, l Leasing) (leased []Delivery, anyDue bool, err error) {
 	b, rev := s.Batch(), ids.New()
 	var taken []any
-	err = s.each(ctx, `select d.root, d.seq, d.rev, coalesce((select min(p.seq) from assent_delivery p {use assent_delivery_state}
-		where p.`+unfinished+` and p.tenant = d.tenant and p.root = d.root and p.seq > 0 and p.seq < d.seq and p.subscriber = d.subscriber), 0)`+fromDueDeliveries+`
-		where d.state = 'waiting' and d.due > 0 and d.tenant = ? and d.subscriber = ? and d.due <= ? and d.leased_until < {now}
+	inTurn := ""
+	if l.Ordered { // an attempt goes on after its delivery is ignored
+		inTurn = " and (select min(p.seq)" + fromEarlierDeliveries + " and p.state = 'ignored' and p.leased_until >= {now}) is null"
+	}
+	err = s.each(ctx, `select d.root, d.seq, d.rev, coalesce((select max(p.seq)`+fromEarlierDeliveries+" and p."+unfinished+"), 0)"+fromDueDeliveries+`
+		where d.state = 'waiting' and d.due > 0 and d.tenant = ? and d.subscriber = ? and d.due <= ? and d.leased_until < {now}`+inTurn+`
 		order by d.due, d.root, d.seq limit `+strconv.Itoa(l.Limit), []any{s.Tenant, l.Subscriber, millis(l.Now)}, func(rows *sql.Rows) error {
-		d, first := Delivery{Delivery: flow.Delivery{Subscriber: l.Subscriber}}, int64(0)
-		err := rows.Scan(&d.Root, &d.Sequence, &d.rev, &first)
-		if anyDue = true; first != 0 && l.Ordered {
+		d, nearest := Delivery{Delivery: flow.Delivery{Subscriber: l.Subscriber}}, int64(0)
+		err := rows.Scan(&d.Root, &d.Sequence, &d.rev, &nearest)
+		if anyDue = true; nearest != 0 && l.Ordered {
 			// The earlier one's lock decides whether its finishing sees this change, or this batch fails.
-			b.guard("update assent_delivery set followers = followers + 1"+byKey+" and finished = 0", d.Root, first, l.Subscriber)
+			b.guard("update assent_delivery set followers = followers + 1"+byKey+" and finished = 0", d.Root, nearest, l.Subscriber)
 			b.add("update assent_delivery set due = ?"+byKey+" and rev = ?", append([]any{behind}, d.key(d.rev)...)...)
 			return err
 		}
@@ -203,7 +211,7 @@ func (s Session) LeaseDeliveries(ctx context.Context, l Leasing) (leased []Deliv
 	return leased, true, err
 }
 
-// Renew extends a lease, also through an operator's retry, which changes the revision.
+// Renew extends a lease, also through an operator's retry or ignoring, which changes the revision.
 func (b *Batch) Renew(d *Delivery, length time.Duration) {
 	b.add("update assent_delivery set leased_until = {now} + {int}"+byKey+" and leased_until <> 0", append([]any{length.Milliseconds()}, d.key()...)...)
 }
@@ -240,16 +248,14 @@ func (d *Delivery) settings() []any {
 // Record stores the outcome of an attempt, unless a receipt, an operator or another lease has come since.
 func (b *Batch) Record(d *Delivery) { b.add(setDelivery, d.settings()...) }
 
-// Revise stores a delivery as it now is, and conflicts if it has changed since it was read.
-func (b *Batch) Revise(d *Delivery) {
-	if b.guard(setDelivery, d.settings()...); d.State.Finished() {
+// Revise stores an unfinished delivery as it now is, and conflicts if it has changed since it was read.
+func (b *Batch) Revise(d *Delivery) { b.guard(setDelivery, d.settings()...) }
+
+// Intervene stores what an operator did. It leaves the lease, so no attempt begins beside one that is under way.
+func (b *Batch) Intervene(d *Delivery) {
+	if b.guard("update assent_delivery set "+deliverySettings, d.settings()...); d.State.Finished() {
 		b.releaseNext(d, d.Finished)
 	}
-}
-
-// Reschedule is [Batch.Revise] that leaves the lease, so no attempt begins beside one that is under way.
-func (b *Batch) Reschedule(d *Delivery) {
-	b.guard("update assent_delivery set "+deliverySettings, d.settings()...)
 }
 
 // Published removes a shared topic's delivery, which is done.

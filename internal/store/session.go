@@ -62,6 +62,14 @@ func (s Session) Join(tx flow.Executor) Session {
 // Hosted reports whether the session is in a host's transaction.
 func (s Session) Hosted() bool { return s.hosted }
 
+// HostTx returns the host's transaction, or nil.
+func (s Session) HostTx() flow.Executor {
+	if !s.hosted {
+		return nil
+	}
+	return s.tx
+}
+
 // InTransaction reports whether the session is in any transaction.
 func (s Session) InTransaction() bool { return s.tx != nil }
 

@@ -1,10 +1,8 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -59,14 +57,6 @@ func hiddenFrom(user string, standsFor []string) *filter {
 	return where("h.hidden > 0 and h.person in ("+marks(1+len(standsFor))+")", append([]any{user}, anys(standsFor)...)...).
 		and("not exists (select 1 from assent_sight n where n.root = h.root and n.person in (h.person, ?) and n.hidden = 0"+
 			" and (n.field = h.field or h.hidden = 2 and n.field = ?))", user, process.OwnStep)
-}
-
-func anys[T any](values []T) []any {
-	args := make([]any, len(values))
-	for i, v := range values {
-		args[i] = v
-	}
-	return args
 }
 
 // inSight is a term that holds unless the instance i hides something from the viewer that which selects.
@@ -153,54 +143,4 @@ func (files FileSight) narrow(f *filter) *filter {
 		f.and("(task <> 0 or actor = ? or seq in ("+numbers(append([]int64{0}, files.shown...))+"))", files.viewer)
 	}
 	return f
-}
-
-// numbers spells a list that may be too long for parameters.
-func numbers[N ~int64](list []N) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(list), "[]"), " ", ", ")
-}
-
-// outermostOf narrows a filter to the outermost instances of some definitions.
-func (f *filter) outermostOf(alias string, definitions []flow.Definition) *filter {
-	args := make([]any, len(definitions))
-	for i, d := range definitions {
-		args[i] = string(d.ID)
-	}
-	return f.and(alias+".ref = 0 and "+alias+".definition in ("+marks(len(args))+")", args...)
-}
-
-// InstancesOf lists the outermost instances of some definitions. It merges a page of each process, so each is led by its index.
-func (s Session) InstancesOf(ctx context.Context, definitions []flow.Definition, q flow.InstanceQuery) (flow.Page[flow.Instance], error) {
-	page, total, more := flow.Page[flow.Instance]{Items: []flow.Instance{}}, 0, false
-	size, err := pageSize(q.Paging)
-	if err != nil {
-		return page, err
-	}
-	byProcess := map[string][]flow.Definition{}
-	for _, d := range definitions {
-		byProcess[d.Key] = append(byProcess[d.Key], d)
-	}
-	withVariables := q.WithVariables
-	for key, versions := range byProcess {
-		q.Process, q.WithVariables = key, false
-		some, err := s.instances(ctx, q, new(filter).outermostOf("i", versions))
-		if err != nil {
-			return page, err
-		}
-		if page.Items, more = append(page.Items, some.Items...), more || some.Next != ""; q.Count {
-			total = min(total+*some.Total, flow.MaxCount)
-		}
-	}
-	slices.SortFunc(page.Items, func(a, b flow.Instance) int { return cmp.Compare(ids.Parse(b.ID).Root, ids.Parse(a.ID).Root) })
-	if more || len(page.Items) > size {
-		page.Items = page.Items[:size]
-		page.Next = position{ids.Parse(page.Items[size-1].ID).Root, 0}.cursor()
-	}
-	if q.Count {
-		page.Total = &total
-	}
-	if withVariables {
-		err = fillVariables(ctx, s, page.Items, instanceVariables)
-	}
-	return page, err
 }

@@ -6,12 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/assent-bpm/assent/internal/ids"
 	"github.com/assent-bpm/assent/internal/store/dialect"
@@ -42,6 +38,19 @@ func Open(ctx context.Context, source dialect.Source, scratch bool) (*Store, err
 	return s, nil
 }
 
+// OpenExisting opens a database whose tables are up to date, and changes nothing in it.
+func OpenExisting(ctx context.Context, source dialect.Source) (*Store, error) {
+	db, err := source.Open(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("opening the database: %w", err)
+	}
+	s := &Store{db: db, translator: newTranslator(source.Syntax(), tablePrefix)}
+	if err := s.checkMigrated(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("opening the database: %w", err), s.Close())
+	}
+	return s, nil
+}
+
 // Close closes the database, the first time that it is called.
 func (s *Store) Close() (err error) {
 	s.closing.Do(func() {
@@ -51,43 +60,4 @@ func (s *Store) Close() (err error) {
 		err = errors.Join(err, s.db.Close())
 	})
 	return err
-}
-
-const (
-	tablePrefix      = "assent_"
-	mostTranslations = 4096
-)
-
-// translator turns the store's SQL into a dialect's. Values are always parameters, so it can work on the bare text.
-type translator struct {
-	syntax *dialect.Syntax
-	words  *strings.Replacer
-	known  sync.Map
-	count  atomic.Int32
-}
-
-func newTranslator(syntax *dialect.Syntax, prefix string) *translator {
-	return &translator{syntax: syntax, words: strings.NewReplacer(slices.Concat(syntax.Words, []string{tablePrefix, prefix})...)}
-}
-
-// indexHint is {use INDEX} after a table's alias. It spares a planner without statistics from guessing.
-var indexHint = regexp.MustCompile(`\{use (\w+)\}`)
-
-func (t *translator) translate(query string) string {
-	if known, ok := t.known.Load(query); ok {
-		return known.(string)
-	}
-	text := t.words.Replace(indexHint.ReplaceAllString(query, strings.Replace(t.syntax.UseIndex, "%s", "${1}", 1)))
-	if t.syntax.Numbered {
-		pieces := strings.Split(text, "?")
-		for i := 1; i < len(pieces); i++ {
-			pieces[i] = "$" + strconv.Itoa(i) + pieces[i]
-		}
-		text = strings.Join(pieces, "")
-	}
-	if t.count.Load() < mostTranslations {
-		t.count.Add(1)
-		t.known.Store(query, text)
-	}
-	return text
 }

@@ -145,10 +145,10 @@ func (s Session) Tasks(ctx context.Context, q flow.TaskQuery, reach Reach) (page
 	} else {
 		page, err = s.tasksByIndex(ctx, q, f, inboxes)
 	}
-	if err != nil || !q.WithVariables {
+	if err != nil || !q.WithVariables && !q.WithSummary {
 		return page, err
 	}
-	return page, fillVariables(ctx, s, page.Items, func(t *flow.Task) (flow.InstanceID, *flow.Variables) { return t.Instance, &t.Variables })
+	return page, fillVariables(ctx, s, page.Items, q.WithVariables, func(t *flow.Task) (flow.InstanceID, *flow.Variables) { return t.Instance, &t.Variables })
 }
 
 func (s Session) taskFilter(q flow.TaskQuery) (*filter, error) {

@@ -173,3 +173,26 @@ func TestTheBackgroundMendsAndLogs(t *testing.T) {
 	})
 	same(t, "bob's inbox", nodes(tasks(t, e, 9, flow.TaskQuery{User: "bob"})), []string{"approve"})
 }
+
+func TestAnUnreadableInstanceDoesNotStopAMove(t *testing.T) {
+	r, ctx := newReporter(t), t.Context()
+	version := func(user string) assent.Source {
+		return assent.Bytes("p.yaml", []byte("{process: p, steps: [{approve: lead, by: ["+user+"]}]}"))
+	}
+	deploy(t, r.Engine, version("bob"))
+	var started []flow.Result
+	for range 3 {
+		started = append(started, start(t, r.Engine, flow.Start{Process: "p", By: "ann"}))
+	}
+	deploy(t, r.Engine, version("cy"))
+	damaged := started[1]
+	Must(r.db.Exec("update assent_instance set state = 'garbage', rev = 1 where root = " + string(damaged.ID)))(t)
+	for _, dryRun := range []bool{true, false} {
+		report := Must(r.Instances.Move(ctx, flow.Move{From: damaged.Definition, To: "p", DryRun: dryRun}))(t)
+		equal(t, "the instances in the report", len(report.Items), 3)
+		for _, moved := range report.Items {
+			isDamaged := moved.Instance == damaged.ID
+			equal(t, "done and refused", [2]bool{moved.Done, moved.Refusal != nil}, [2]bool{!isDamaged, isDamaged})
+		}
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/assent-bpm/assent/flow"
@@ -21,77 +20,6 @@ const (
 	ofSuperior flow.MembershipKind = "superior"
 	ofEmail    flow.MembershipKind = "email"
 )
-
-// idsPerStatement keeps a list of ids well below any database's limit on parameters.
-const idsPerStatement = 500
-
-// eachIn calls f with a filter on a column, until it has had every id. Each is also bounded as a range:
-// with no statistics, as after a first import, PostgreSQL would compare every row with every id.
-func eachIn(tenant, column string, ids []string, f func(*filter)) {
-	for some := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(ids))), idsPerStatement) {
-		args := make([]any, len(some))
-		for i, id := range some {
-			args[i] = id
-		}
-		f(where("tenant = ? and "+column+" between ? and ?", tenant, some[0], some[len(some)-1]).and(column+" in ("+marks(len(some))+")", args...))
-	}
-}
-
-func (b *Batch) deleteIn(table, column string, ids []string) {
-	eachIn(b.tenant, column, ids, func(f *filter) { b.add("delete from "+table+f.String(), f.args...) })
-}
-
-// byIDs reads those rows of a list that have one of the ids.
-func byIDs[T any](ctx context.Context, s Session, of func(*filter) list[T], ids []string) (items []T, err error) {
-	eachIn(s.Tenant, "id", ids, func(f *filter) {
-		if err == nil {
-			var some []T
-			some, err = of(f).every(ctx, s)
-			items = append(items, some...)
-		}
-	})
-	return items, err
-}
-
-// every reads a whole list.
-func (l list[T]) every(ctx context.Context, s Session) ([]T, error) {
-	return all(ctx, s, "select "+l.columns+" from "+l.from+l.filter.String()+l.order.String(), l.filter.args, func(rows *sql.Rows) (T, error) {
-		item, _, err := l.scan(rows)
-		return item, err
-	})
-}
-
-var byID = order{columns: []string{"id"}, textFirst: true}
-
-// searchText is what a search looks through. Case is folded here, since databases differ in how they would.
-func searchText(id, name string) string { return strings.ToLower(id + "\n" + name) }
-
-var literally = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
-
-// mentions narrows a filter to the rows whose id or name contains each word of a text.
-func (f *filter) mentions(text string) *filter {
-	for word := range strings.FieldsSeq(strings.ToLower(text)) {
-		f.and("search like ? escape '!'", "%"+literally.Replace(word)+"%")
-	}
-	return f
-}
-
-// LockDirectory makes a batch fail if the directory is changed between this call and its commit. What is
-// checked across rows, such as that nobody is their own superior, then still holds.
-func (s Session) LockDirectory(ctx context.Context, b *Batch) error {
-	query := "select revision from assent_directory where tenant = ?"
-	if s.InTransaction() && !s.Hosted() { // a host's other reads are of its snapshot, so this one must be too
-		query += " {lock}"
-	}
-	var revision int64
-	found, err := s.row(ctx, query, []any{s.Tenant}, &revision)
-	if found {
-		b.guard("update assent_directory set revision = revision + 1 where tenant = ? and revision = ?", s.Tenant, revision)
-	} else {
-		b.add("insert into assent_directory (tenant, revision) values (?, 1)", s.Tenant)
-	}
-	return err
-}
 
 // DeleteUser removes a user, as they are stored, with all that hangs from them.
 func (b *Batch) DeleteUser(user flow.User) {

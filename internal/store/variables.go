@@ -1,12 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
 	"encoding/binary"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/assent-bpm/assent/flow"
@@ -115,30 +117,55 @@ func (ss searches) require(f *filter, rootColumn, instanceColumn string) {
 	}
 }
 
-// fillVariables gives the items of a page the process variables of their instances.
-func fillVariables[T any](ctx context.Context, s Session, items []T, field func(*T) (flow.InstanceID, *flow.Variables)) error {
-	byInstance := map[ids.Key]flow.Variables{}
+const (
+	mostPageBytes    = 16 << 20 // of variables, in one page of a list
+	mostSummaryBytes = 16 << 10 // of one value that a summary shows
+)
+
+// HeavyPageError says that the variables of a page are too large to hold at once.
+type HeavyPageError struct {
+	Limit int // a smaller one, to try instead
+}
+
+func (HeavyPageError) Error() string { return "the variables of the page are too large" }
+
+// fillVariables gives the items of a page the process variables of their instances: all, or else those that a summary can show.
+func fillVariables[T any](ctx context.Context, s Session, items []T, all bool, field func(*T) (flow.InstanceID, *flow.Variables)) error {
+	byInstance, repeats := map[ids.Key]flow.Variables{}, map[ids.Key]int{}
 	for i := range items {
 		id, into := field(&items[i])
 		key := ids.Parse(id)
 		if byInstance[key] == nil {
 			byInstance[key] = flow.Variables{}
 		}
-		*into = byInstance[key]
+		if *into = byInstance[key]; all || repeats[key] == 0 {
+			repeats[key]++
+		}
 	}
+	query := "select root, scope, name, data from assent_variable where root = ? and scope = ?"
+	if !all {
+		query += " and length(data) <= " + strconv.Itoa(mostSummaryBytes)
+	}
+	size, itemsRead := 0, 0
 	for keys := range slices.Chunk(slices.Collect(maps.Keys(byInstance)), flow.DefaultPageSize) {
 		var args []any
 		for _, key := range keys {
 			args = append(args, key.Root, int64(key.Ref))
 		}
-		err := s.each(ctx, repeated("select root, scope, name, data from assent_variable where root = ? and scope = ?", len(keys)), args, func(rows *sql.Rows) error {
+		err := s.each(ctx, repeated(query, len(keys)), args, func(rows *sql.Rows) (err error) {
 			var key ids.Key
 			var name string
-			var v any
-			err := rows.Scan(&key.Root, &key.Ref, &name, stored{&v})
-			if err == nil {
-				byInstance[key][name] = v
+			var data []byte
+			if err := rows.Scan(&key.Root, &key.Ref, &name, &data); err != nil {
+				return err
 			}
+			if size += repeats[key] * (len(name) + len(data)); size > mostPageBytes && len(items) > 1 {
+				return HeavyPageError{Limit: min(cmp.Or(itemsRead, len(items)), len(items)/2)}
+			}
+			if len(byInstance[key]) == 0 {
+				itemsRead += repeats[key]
+			}
+			byInstance[key][name], err = value.Decode(data)
 			return err
 		})
 		if err != nil {

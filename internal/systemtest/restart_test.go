@@ -3,8 +3,6 @@
 package systemtest
 
 import (
-	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"os/user"
@@ -50,9 +48,7 @@ func newDatabase(t *testing.T) *database {
 		d.owner = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
 		Check(t, os.Chown(d.folder, uid, gid))
 	}
-	listener := Must(net.Listen("tcp", "127.0.0.1:0"))(t)
-	port := fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
-	Check(t, listener.Close())
+	port := strconv.Itoa(FreePort(t))
 
 	var install []string
 	switch data := filepath.Join(d.folder, "data"); {

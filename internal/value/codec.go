@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/assent-bpm/assent/flow"
 )
 
 // The stored form is JSON in which a date is {"$date": "..."}. A user's own key that
@@ -85,4 +87,29 @@ func untag(v any) (any, error) {
 		})
 	}
 	return v, nil
+}
+
+// Weigh returns no more than the size of a value's stored form, and stops counting once it is past most.
+// Values are shared, so one that is small in memory can be too large to copy or encode.
+func Weigh(v any, most int) int { return weigh(v, most, 0) }
+
+func weigh(v any, most, depth int) (size int) {
+	switch v := v.(type) {
+	case string:
+		return len(v) + len(`""`)
+	case json.Number:
+		return len(v)
+	case []any:
+		for i := 0; i < len(v) && size <= most && depth <= flow.MaxNesting; i++ {
+			size += len(",") + weigh(v[i], most-size, depth+1)
+		}
+	case map[string]any:
+		for key, item := range v {
+			if size > most || depth > flow.MaxNesting { // a host's value may hold itself
+				break
+			}
+			size += len(key) + len(`"":,`) + weigh(item, most-size, depth+1)
+		}
+	}
+	return size + 1
 }

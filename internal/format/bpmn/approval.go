@@ -11,10 +11,7 @@ import (
 
 // readSettings hands the assent:settings of a node or a process to their reader.
 func (g *graph) readSettings(c cursor, n *model.Node) {
-	var found []*element
-	for _, holder := range c.all("extensionElements") {
-		found = append(found, holder.takeChildren(func(n name) bool { return n.space == assentSpace && n.local == "settings" })...)
-	}
+	found := c.ownExtensions("settings")
 	if len(found) == 0 {
 		return
 	}
@@ -64,7 +61,7 @@ func (c cursor) outcome(end *model.Node) flow.Outcome {
 	case "":
 	case flow.Approved, flow.Rejected, flow.Completed, flow.Cancelled, flow.Terminated:
 		if end.Parent.Kind != model.ProcessRoot && (end.Event == nil || !end.Event.TerminateAll) {
-			c.fault("it ends only a sub-process, so it cannot declare the outcome; move that to an end event of the process")
+			c.as("outcomeInside").fault("it ends only a sub-process, so it cannot declare the outcome; move that to an end event of the process")
 		}
 	default:
 		c.fault("the outcome %.40q must be approved, rejected, completed, cancelled or terminated", outcome)

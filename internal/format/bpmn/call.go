@@ -18,7 +18,7 @@ func (c cursor) call() *model.Call {
 		OutLocal:           c.enabled("useLocalScopeForOutParameters"),
 	}
 	if call.Process == nil {
-		c.fault("it does not say which process to call; add calledElement")
+		c.as("noProcess").fault("it does not say which process to call; add calledElement")
 	}
 	switch by := c.setting("calledElementType"); by {
 	case "", "key":
@@ -73,9 +73,9 @@ func (c cursor) mapping() model.Mapping {
 	case c.attr("targetExpression") != "" || isTemplate(m.Target):
 		c.fault("<%s> computes the name of its target; give it a fixed target", c.name)
 	case m.Source == "" && m.Expression == nil:
-		c.fault("<%s> needs a source or a sourceExpression", c.name)
+		c.as("badMapping").fault("<%s> needs a source or a sourceExpression", c.name)
 	case m.Target == "":
-		c.fault("<%s> needs a target", c.name)
+		c.as("badMapping").fault("<%s> needs a target", c.name)
 	case isTemplate(m.Source):
 		c.warn("the source %s is taken as the name of a variable; to evaluate it, use sourceExpression", excerpt(m.Source))
 	}

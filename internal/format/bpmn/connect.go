@@ -42,9 +42,9 @@ func (g *graph) lookUp(c cursor, attribute string) *model.Node {
 	}
 	switch {
 	case id == "":
-		c.fault("it has no %s", attribute)
+		c.as("looseEnd").fault("it has no %s", attribute)
 	case n == nil:
-		c.fault("its %s %.80q is not a node of this process", attribute, id)
+		c.as("looseEnd").fault("its %s %.80q is not a node of this process", attribute, id)
 	}
 	return n
 }
@@ -58,10 +58,10 @@ func (g *graph) flow(c cursor, defaults map[*model.Node]string) {
 	if e := c.child("conditionExpression"); e != nil {
 		switch {
 		case e.text != "" && isDefault:
-			c.warn("it is a default flow, so its condition has no effect")
+			c.as("idleCondition").warn("it is a default flow, so its condition has no effect")
 			e.skip()
 		case e.text != "" && f.From != nil && (f.From.Kind == model.ParallelGateway || f.From.Kind == model.EventGateway):
-			c.warn("it leaves %s, so its condition has no effect", f.From.Place())
+			c.as("idleCondition").warn("it leaves %s, so its condition has no effect", f.From.Place())
 			e.skip()
 		default:
 			f.Condition = c.in(e).formalCondition("the condition")
@@ -106,7 +106,7 @@ func (g *graph) links() {
 	for _, n := range g.nodes {
 		if n.Is(model.Link) && n.Kind == model.CatchEvent {
 			if first := catches[link{n.Parent, n.link}]; first != nil {
-				n.at.fault("%s already catches the link %.80q", first.Place(), n.link)
+				n.at.as("linkTwice").fault("%s already catches the link %.80q", first.Place(), n.link)
 			}
 			catches[link{n.Parent, n.link}] = n.Node
 		}
@@ -117,7 +117,7 @@ func (g *graph) links() {
 		}
 		switch target := catches[link{n.Parent, n.link}]; {
 		case target == nil:
-			n.at.fault("no event in the same scope catches the link %.80q", n.link)
+			n.at.as("linkUncaught").fault("no event in the same scope catches the link %.80q", n.link)
 		case len(n.Out) > 0:
 			n.at.fault("it continues at %s, so no flow may leave it", target.Place())
 		default:

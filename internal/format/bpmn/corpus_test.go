@@ -76,11 +76,3 @@ func TestConvertingChangesNoModel(t *testing.T) {
 		}
 	}
 }
-
-func TestYudaoFilesAreRefused(t *testing.T) {
-	for path, data := range shared(t, "samples/yudao-bpmn") {
-		if _, problems, _ := bpmn.Read(path, data); !problems.Fatal() || !strings.Contains(problems.String(), "an extension of yudao") {
-			t.Errorf("%s: got %v", path, problems)
-		}
-	}
-}

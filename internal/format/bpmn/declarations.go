@@ -55,7 +55,7 @@ func (f *file) declare(root *element) {
 		}
 		if name := e.attr("name"); e.is("signal") && name != "" {
 			if first := signals[name]; first != nil {
-				at.fault("the signal on line %d is also named %.80q; declare it once", first.line, name)
+				at.as("signalTwice").fault("the signal on line %d is also named %.80q; declare it once", first.line, name)
 			}
 			signals[name] = e
 		}
@@ -67,7 +67,7 @@ func (c cursor) channel(kind string) channel {
 	ref, text := c.ref(kind+"Ref"), c.setting(kind+"Expression")
 	if ref == "" {
 		if text == "" {
-			c.fault("it names no %s; add %[1]sRef", kind)
+			c.as("noEventName").fault("it names no %s; add %[1]sRef", kind)
 		}
 		return channel{name: c.expression("the "+kind+" name", c.limited("the "+kind+" name", text))}
 	}
@@ -84,7 +84,7 @@ func (c cursor) channel(kind string) channel {
 		at := c.file.at(e)
 		found.name = at.expression("the name", at.limited("the name", e.attr("name")))
 		if found.name == nil {
-			at.fault("it has no name, so nothing could send it; add one")
+			at.as("noEventName").fault("it has no name, so nothing could send it; add one")
 		}
 		switch scope := e.setting("scope"); {
 		case kind != "signal", scope == "", scope == "global":

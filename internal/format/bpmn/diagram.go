@@ -118,7 +118,15 @@ func (c *converter) graph(scope *element, s *sketch) *layout.Graph {
 // draw returns the content of a process's plane, with these attributes on each shape and edge.
 func (c *converter) draw(process *element, attributes string) string {
 	var s sketch
-	layout.Arrange(c.graph(process, &s))
+	if g := c.graph(process, &s); c.centres == nil {
+		layout.Arrange(g)
+	} else {
+		centres := map[*layout.Node]layout.Point{}
+		for _, n := range s.shapes {
+			centres[n.Node] = c.centres[c.ids.of(n.element)]
+		}
+		layout.Trace(g, centres)
+	}
 
 	var out strings.Builder
 	open := func(tag string, e *element, more string) {

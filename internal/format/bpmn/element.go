@@ -142,9 +142,17 @@ func (e *element) parts(local string) []*element {
 
 // extensions returns the flowable:, activiti: and camunda: extension elements of that name.
 func (e *element) extensions(local string) []*element {
-	var found []*element
+	return e.takeExtensions(func(n name) bool { return n.ofEngine() && n.local == local })
+}
+
+// ownExtensions returns the assent: extension elements of that name.
+func (e *element) ownExtensions(local string) []*element {
+	return e.takeExtensions(func(n name) bool { return n.space == assentSpace && n.local == local })
+}
+
+func (e *element) takeExtensions(match func(name) bool) (found []*element) {
 	for _, holder := range e.all("extensionElements") {
-		found = append(found, holder.takeChildren(func(n name) bool { return n.ofEngine() && n.local == local })...)
+		found = append(found, holder.takeChildren(match)...)
 	}
 	return found
 }

@@ -125,7 +125,7 @@ func (c cursor) definition(n *placedNode) *definition {
 		event.Timer = c.timer()
 	case model.Message:
 		if n.Kind == model.EndEvent && c.attr("messageRef") == "" && c.setting("messageExpression") == "" {
-			c.warn("it names no message, so it is a plain end event")
+			c.as("noEventName").warn("it names no message, so it is a plain end event")
 			break
 		}
 		event.Name = c.channel("message").name
@@ -137,7 +137,7 @@ func (c cursor) definition(n *placedNode) *definition {
 	case model.Error:
 		code := c.code("error")
 		if code.blank && n.Kind == model.EndEvent {
-			c.fault("the error that it throws has an empty errorCode; give it one")
+			c.as("noErrorCode").fault("the error that it throws has an empty errorCode; give it one")
 		}
 		event.Code, event.CodeVariable = code.text, c.variable(c.setting("errorCodeVariable", "errorVariableName"))
 	case model.Escalation:
@@ -147,7 +147,7 @@ func (c cursor) definition(n *placedNode) *definition {
 			event.Condition = c.in(e).formalCondition("the condition")
 		}
 		if event.Condition == nil {
-			c.fault("it has no condition; add one, as in <condition>${ready}</condition>")
+			c.as("noCondition").fault("it has no condition; add one, as in <condition>${ready}</condition>")
 		}
 	case model.Terminate:
 		event.TerminateAll, event.TerminateLoop = c.enabled("terminateAll"), c.enabled("terminateMultiInstance")

@@ -1,6 +1,7 @@
 package bpmn
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -17,7 +18,7 @@ func (c cursor) expression(what, text string) *expr.Expression {
 	}
 	compiled, err := expr.Compile(text)
 	if err != nil {
-		c.fault("%s %s %v", what, excerpt(text), err)
+		c.as(cmp.Or(c.problem, "badExpression")).fault("%s %s %v", what, excerpt(text), err)
 		return expr.Constant(text)
 	}
 	return compiled
@@ -26,9 +27,9 @@ func (c cursor) expression(what, text string) *expr.Expression {
 // condition compiles an expression that must yield true or false, which text never does.
 func (c cursor) condition(what, text string) *expr.Expression {
 	if text != "" && !isTemplate(text) {
-		c.fault("%s %q is plain text, which is neither true nor false; write it as ${...}", what, excerpt(text))
+		c.as("badCondition").fault("%s %q is plain text, which is neither true nor false; write it as ${...}", what, excerpt(text))
 	}
-	return c.expression(what, text)
+	return c.as("badCondition").expression(what, text)
 }
 
 // formalCondition compiles the text of an element that may name another language.
@@ -36,7 +37,7 @@ func (c cursor) formalCondition(what string) *expr.Expression {
 	// Modelers stamp a URI, usually XPath's, on expressions that are Java's all the same.
 	language := c.attr("language")
 	if c.setting("resource") != "" || c.text != "" && language != "" && !strings.EqualFold(language, "juel") && !strings.Contains(language, "://") {
-		c.fault("%s is a %.40s script, and scripts are not run; write it as ${...}", what, language)
+		c.as("badCondition").fault("%s is a %.40s script, and scripts are not run; write it as ${...}", what, language)
 		return expr.Constant(c.text)
 	}
 	return c.condition(what, c.text)

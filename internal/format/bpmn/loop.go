@@ -24,7 +24,7 @@ func (c cursor) loop() *model.Loop {
 	}
 	if e := c.child("loopCardinality"); e != nil && e.text != "" {
 		if count, err := strconv.Atoi(e.text); !isTemplate(e.text) && (err != nil || count < 0 || count > flow.MaxItems) {
-			c.in(e).fault("the loop cardinality %.40q must be an expression or a whole number from 0 to %d", e.text, flow.MaxItems)
+			c.in(e).as("noCount").fault("the loop cardinality %.40q must be an expression or a whole number from 0 to %d", e.text, flow.MaxItems)
 		}
 		loop.Cardinality = c.in(e).expression("the loop cardinality", e.text)
 	}

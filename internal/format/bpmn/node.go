@@ -50,7 +50,7 @@ func (g *graph) node(c cursor, parent *model.Node) {
 		c.fault("its XML id %.80q is already used on line %d; give each element its own", id, g.referred[id].Line)
 	}
 	if advice := refusedNodes[c.local]; advice != "" {
-		c.fault("%s", advice)
+		c.as("unsupported").fault("%s", advice)
 		c.skip()
 		n.Kind = model.ReceiveTask // a stand-in, so that the flows around it raise no problems of their own
 		return
@@ -77,7 +77,7 @@ func (g *graph) node(c cursor, parent *model.Node) {
 	case model.UserTask:
 		n.Task, n.Form = c.userTask(n), c.formProperties()
 	case model.ServiceTask:
-		n.Service = c.service()
+		n.Service = c.service(n.Typed != nil)
 	case model.CallActivity:
 		n.Call = c.call()
 	case model.ReceiveTask:
@@ -114,12 +114,12 @@ func (c cursor) retry() (retry *model.Retry) {
 		}
 		match := retryCycle.FindStringSubmatch(e.text)
 		if match == nil {
-			c.in(e).fault("the retry cycle %.80q must be a number of attempts and a fixed interval, as in R3/PT10M", e.text)
+			c.in(e).as("badRetry").fault("the retry cycle %.80q must be a number of attempts and a fixed interval, as in R3/PT10M", e.text)
 			continue
 		}
 		interval, err := calendar.Length(strings.TrimSpace(match[2]))
 		if err != nil {
-			c.in(e).fault("the retry cycle is not valid: %.300v", err)
+			c.in(e).as("badRetry").fault("the retry cycle is not valid: %.300v", err)
 		}
 		attempts, _ := strconv.Atoi(match[1])
 		retry = &model.Retry{Attempts: attempts, Interval: interval}

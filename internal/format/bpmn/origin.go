@@ -1,11 +1,6 @@
 package bpmn
 
-import (
-	"strings"
-
-	"github.com/assent-bpm/assent/flow"
-	"github.com/assent-bpm/assent/internal/model"
-)
+import "github.com/assent-bpm/assent/internal/model"
 
 // The namespaces that a compiler to BPMN must declare.
 const (
@@ -27,6 +22,15 @@ func (o Origin) line(compiled int) int {
 	return o.Lines[min(max(compiled, 1), len(o.Lines))-1]
 }
 
+// Then is the origin of BPMN that was made from this BPMN in turn.
+func (o Origin) Then(next Origin) Origin {
+	lines := make([]int, len(next.Lines))
+	for i, line := range next.Lines {
+		lines[i] = o.line(line)
+	}
+	return Origin{Lines: lines, Places: o.Places}
+}
+
 // move gives an element, and all below it, the lines of the written file.
 func (o Origin) move(e *element) {
 	e.line = o.line(e.line)
@@ -35,18 +39,13 @@ func (o Origin) move(e *element) {
 	}
 }
 
-// reword has problems name the steps of the written file, in place of the elements made of them.
-func (o Origin) reword(problems flow.Problems) {
-	written := map[string]model.Place{}
+// written indexes the places by the ids of the model, which are those given where the XML could not take them.
+func (o Origin) written() model.Written {
+	written := model.Written{}
 	for id, place := range o.Places {
 		if written[id] = place; place.ID != "" {
 			written[place.ID] = place
 		}
 	}
-	for i, p := range problems {
-		if place, ok := written[p.Element]; ok {
-			_, message, _ := strings.Cut(p.Message, ": ") // no id of theirs has a colon
-			problems[i].Element, problems[i].Message = place.ID, place.String()+": "+message
-		}
-	}
+	return written
 }

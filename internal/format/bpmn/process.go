@@ -26,18 +26,20 @@ func (c cursor) process() *model.Process {
 	root := &model.Node{ID: c.place.ID, Kind: model.ProcessRoot, Line: c.line, Name: c.attr("name"), Documentation: c.documentation()}
 	g := &graph{Process: &model.Process{
 		Key: root.ID, Name: root.Name, Documentation: root.Documentation, Category: c.file.category,
-		Root: root, Nodes: map[string]*model.Node{},
+		Root: root, Nodes: map[string]*model.Node{}, XMLBytes: c.end - c.start,
 	}}
 	g.settings, g.referred = settings.NewReader(g.Process, c.file.add), map[string]*model.Node{}
 	if g.Category == assentSpace { // what a steps file with no category is given
 		g.Category = ""
 	}
 	if root.ID == "" {
-		c.fault("it has no id, which is the key that starts it; add one")
+		c.as("badId").fault("it has no id, which is the key that starts it; add one")
 	}
 	c.starters(g.Process)
+	g.AlwaysSkips = c.flag("assent:skipExpressions", c.own("skipExpressions"), false)
 	root.Listeners = c.executionListeners()
 	g.readSettings(c, root)
+	g.Types.Carried = c.carriedTypes()
 	g.scope(c, root)
 	g.connect()
 	g.settings.Finish(c.flag("assent:approval", c.own("approval"), false))

@@ -14,9 +14,6 @@ import (
 	"github.com/assent-bpm/assent/internal/model"
 )
 
-// maxProblems keeps the report on a hopeless file smaller than the file.
-const maxProblems = 1000
-
 // Read returns the executable processes of a file and all its problems, by line.
 // If any problem is fatal, the processes are incomplete and must not be run.
 // The error, a *flow.Error, is for a file that cannot be read as BPMN at all.
@@ -39,10 +36,14 @@ func ReadCompiled(name string, data []byte, origin Origin) (processes []*model.P
 		}
 	}
 	if len(processes) == 0 {
-		f.at(doc.root).fault(`the file has no executable process; set isExecutable="true" on the one to run`)
+		f.at(doc.root).as("notExecutable").fault(`the file has no executable process; set isExecutable="true" on the one to run`)
 	}
 	problems = f.report()
-	origin.reword(problems)
+	written := origin.written()
+	written.Reword(problems)
+	for _, p := range processes {
+		p.Written = written
+	}
 	return processes, problems, nil
 }
 
@@ -53,12 +54,12 @@ type file struct {
 	ids    identities
 	declarations
 	problems flow.Problems
-	omitted  *flow.Problem // stands for the problems past maxProblems
+	omitted  *flow.Problem // stands for the problems past flow.MaxProblems
 }
 
 func (f *file) add(p flow.Problem) {
 	p.File = f.name
-	if len(f.problems) < maxProblems {
+	if len(f.problems) < flow.MaxProblems {
 		f.problems = append(f.problems, p)
 		return
 	}
@@ -80,8 +81,9 @@ func (f *file) report() flow.Problems {
 // cursor is an element being read, with the node, flow or declaration that answers for its problems.
 type cursor struct {
 	*element
-	file  *file
-	place model.Place
+	file    *file
+	place   model.Place
+	problem string // the code of its problems
 }
 
 func (f *file) at(e *element) cursor {
@@ -102,9 +104,19 @@ func (c cursor) in(part *element) cursor {
 	return c
 }
 
-func (c cursor) fault(format string, args ...any) { c.file.add(c.place.Fault(format, args...)) }
+// as gives the problems that are found next a code, for those that a designer can cause.
+func (c cursor) as(code string) cursor {
+	c.problem = code
+	return c
+}
 
-func (c cursor) warn(format string, args ...any) { c.file.add(c.place.Warning(format, args...)) }
+func (c cursor) fault(format string, args ...any) {
+	c.file.add(c.place.Fault(format, args...).Coded(c.problem))
+}
+
+func (c cursor) warn(format string, args ...any) {
+	c.file.add(c.place.Warning(format, args...).Coded(c.problem))
+}
 
 // flag reads a boolean. A misspelt one is a fault, as either guess could run wrongly.
 func (c cursor) flag(what, text string, absent bool) bool {
@@ -134,7 +146,7 @@ func (c cursor) limited(what, name string) string {
 	if utf8.RuneCountInString(name) <= flow.MaxNameLength || isTemplate(name) && len(name) <= flow.MaxTextBytes {
 		return name
 	}
-	c.fault("%s %.40q... is longer than %d characters", what, name, flow.MaxNameLength)
+	c.as("tooLong").fault("%s %.40q... is longer than %d characters", what, name, flow.MaxNameLength)
 	return excerpt(name)
 }
 

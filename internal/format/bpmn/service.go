@@ -7,18 +7,23 @@ import (
 	"github.com/assent-bpm/assent/internal/model"
 )
 
-func (c cursor) service() *model.Service {
+// service reads what a service task does. One that has a node type gets that from its type, later.
+func (c cursor) service(typed bool) *model.Service {
 	kind, class, expression, delegate := c.setting("type"), c.setting("class"), c.setting("expression"), c.setting("delegateExpression")
 	if countGiven(kind, class, expression, delegate) > 1 {
 		c.warn("it has several implementations; as in Flowable, the first of type, class, expression and delegateExpression counts")
 	}
 	switch {
+	case typed:
+		if countGiven(kind, class, expression, delegate, c.setting("topic"))+len(c.extensions("field")) > 0 {
+			c.fault("its node type says what it does; remove its own implementation, topic and fields, or else the type")
+		}
 	case kind == "external-worker", kind == "external":
 		return c.externalTask()
 	case kind == "http":
 		return c.httpTask()
 	case kind != "":
-		c.fault(`tasks of the type %.40q are not run; use type="external-worker" with a topic, and do the work in a worker`, kind)
+		c.as("unsupported").fault(`tasks of the type %.40q are not run; use type="external-worker" with a topic, and do the work in a worker`, kind)
 	case class == "" && expression != "":
 		return &model.Service{
 			Expression:      c.expression("the expression", expression),
@@ -29,7 +34,7 @@ func (c cursor) service() *model.Service {
 	case class != "" || delegate != "":
 		return &model.Service{Topic: expr.Constant(c.topic(c.delegate(class, delegate))), Fields: c.fields()}
 	default:
-		c.fault(`it has no implementation; give it flowable:expression, or flowable:type="external-worker" with flowable:topic`)
+		c.as("noService").fault(`it has no implementation; give it flowable:expression, or flowable:type="external-worker" with flowable:topic`)
 	}
 	c.setting("topic")
 	for _, field := range c.extensions("field") {
@@ -62,7 +67,7 @@ func (c cursor) externalTask() *model.Service {
 		Out:    c.mappings("externalWorkerOutParameter"),
 	}
 	if service.Topic == nil {
-		c.fault("it is for an external worker but has no topic; add one")
+		c.as("noService").fault("it is for an external worker but has no topic; add one")
 	}
 	if c.enabled("doNotIncludeVariables") && len(service.In) == 0 {
 		c.fault("doNotIncludeVariables is not supported alone; list what the worker may see with externalWorkerInParameter")
@@ -74,7 +79,7 @@ func (c cursor) httpTask() *model.Service {
 	service := &model.Service{Topic: expr.Constant(model.HTTPTopic), Fields: c.fields()}
 	for _, needed := range []string{"requestMethod", "requestUrl"} {
 		if field := service.Fields[needed]; field == nil || field.Source() == "" {
-			c.fault("an HTTP task needs the field %s", needed)
+			c.as("noAddress").fault("an HTTP task needs the field %s", needed)
 		}
 	}
 	return service

@@ -16,7 +16,7 @@ func (c cursor) timer() *model.TimerDefinition {
 	timer := &model.TimerDefinition{Zone: c.own("zone"), Calendar: c.calendar()}
 	if timer.Zone != "" {
 		if _, err := calendar.Zone(timer.Zone); err != nil {
-			c.fault("the zone is not valid: %.300v", err)
+			c.as("badZone").fault("the zone is not valid: %.300v", err)
 		}
 	}
 	until := c.setting("endDate")
@@ -33,7 +33,7 @@ func (c cursor) timer() *model.TimerDefinition {
 	}
 	switch {
 	case timer.When == nil:
-		c.fault("its timer has no time; add a timeDuration, a timeDate or a timeCycle")
+		c.as("noTime").fault("its timer has no time; add a timeDuration, a timeDate or a timeCycle")
 	case timer.Form == model.TimeCycle:
 		timer.Until = c.time("the end date", model.TimeDate, until)
 	case until != "":
@@ -57,7 +57,7 @@ func (c cursor) time(what string, form model.TimerForm, text string) *expr.Expre
 		_, _, _, err = trial.Cycle(text, time.Time{})
 	}
 	if err != nil {
-		c.fault("%s is not valid: %.300v", what, err)
+		c.as("badTime").fault("%s is not valid: %.300v", what, err)
 	}
 	return expr.Constant(text)
 }

@@ -138,7 +138,7 @@ func (c cursor) unreadElement() {
 	case c.is("resourceRef"), c.is("resourceParameterBinding"), c.is("potentialOwner"), c.is("humanPerformer"):
 		c.warn("<%s> assigns nobody here; on a user task, use flowable:assignee or flowable:candidateGroups", c.local)
 	case unsupported[c.local] != "":
-		c.fault("<%s> is not supported here; %s", c.local, unsupported[c.local])
+		c.as("unsupported").fault("<%s> is not supported here; %s", c.local, unsupported[c.local])
 	default:
 		c.fault("BPMN does not allow <%.60s> here; check its spelling, its place, and that it is not repeated", c.local)
 	}
@@ -155,7 +155,7 @@ func (s *sweep) unreadSetting(at cursor, n name) {
 	case !n.ofEngine():
 	case yudaoSettings[n.local]:
 		if !s.yudao {
-			at.fault("%s is an extension of yudao, under which assignees and loops do not mean what they say; remove yudao's extensions, and name the people with flowable:assignee or a collection", n)
+			at.fault("%s is an extension of yudao, which is read only on a task, a call or a timer, and in Flowable's namespace; move it or remove it", n)
 		}
 		s.yudao = true
 	case unsupported[n.local] != "":

@@ -47,7 +47,7 @@ func constantLabel(_, text string) *expr.Expression {
 func (c cursor) priority() *expr.Expression {
 	text := c.setting("priority")
 	if _, err := strconv.ParseInt(text, 10, 32); err != nil && text != "" && !isTemplate(text) {
-		c.fault("the priority %.40q must be a whole number or an expression", text)
+		c.as("badPriority").fault("the priority %.40q must be a whole number or an expression", text)
 	}
 	return c.expression("the priority", text)
 }

@@ -59,7 +59,7 @@ func parse(name string, data []byte) (*tree, error) {
 	return &tree{text: text, root: p.root, garbled: garbled}, nil
 }
 
-func unreadable(kind flow.Kind, file string, line int, format string, args ...any) error {
+func unreadable(kind flow.Kind, file string, line int, format string, args ...any) *flow.Error {
 	err := kind.Refuse(format, args...)
 	err.Problems = flow.Problems{{File: file, Line: line, Message: err.Message}}
 	err.Message = err.Problems.String()
@@ -111,7 +111,9 @@ type openElement struct {
 }
 
 func (p *parser) fail(line int, format string, args ...any) error {
-	return unreadable(flow.ErrInvalid, p.file, line, "this is not well-formed XML: "+format, args...)
+	err := unreadable(flow.ErrInvalid, p.file, line, "this is not well-formed XML: "+format, args...)
+	err.Problems[0] = err.Problems[0].Coded("badSyntax", "detail", err.Problems[0].Message)
+	return err
 }
 
 func (p *parser) run(text []byte) error {

@@ -3,13 +3,13 @@
 package document
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -35,50 +35,55 @@ type Field struct {
 	Value *Node
 }
 
-// Error is a fault at a line.
-type Error struct {
-	Line    int
-	Message string
-	kind    error // flow.ErrLimit, or nil
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
-
-// Unwrap gives [flow.ErrLimit] for a file that is refused for its size.
-func (e *Error) Unwrap() error { return e.kind }
-
-// Errorf returns an error at the node's line.
-func (n *Node) Errorf(format string, args ...any) error {
-	return &Error{Line: n.Line, Message: fmt.Sprintf(format, args...)}
-}
-
-// Problem states an error of this package as a problem of a file.
-func Problem(file string, err error) flow.Problem {
-	if at, ok := errors.AsType[*Error](err); ok {
-		return flow.Problem{File: file, Line: at.Line, Message: at.Message}
-	}
-	return flow.Problem{File: file, Message: err.Error()}
-}
-
-// InFile is [Problem] as an error.
-func InFile(file string, err error) error { return errors.New(Problem(file, err).String()) }
-
 // Parse reads the documents of a file, which YAML separates by "---". Empty ones are left out.
 func Parse(content []byte) ([]*Node, error) {
+	content, err := boundedText(content)
+	switch {
+	case err != nil:
+		return nil, err
+	case json.Valid(content):
+		return parseJSON(content, deepest)
+	}
+	return parseYAML(content)
+}
+
+// ParseJSON is [Parse] for a format that is only JSON, and that nests as deep as it says, up to 9,000.
+func ParseJSON(content []byte, deepest int) (*Node, error) {
+	content, err := boundedText(content)
+	if err != nil {
+		return nil, err
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(content, new(json.RawMessage))); ok {
+		line := 1 + bytes.Count(content[:max(syntax.Offset-1, 0)], []byte("\n"))
+		if strings.Contains(syntax.Error(), "max depth") {
+			return nil, tooDeep(line)
+		}
+		return nil, badSyntax(line, "this is not valid JSON: "+syntax.Error())
+	}
+	documents, err := parseJSON(content, deepest)
+	if len(documents) == 0 {
+		return &Node{Line: 1}, err
+	}
+	return documents[0], nil
+}
+
+// Text decodes a file by its byte order mark. One that has none stays as it is.
+func Text(content []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // what it cannot read becomes U+FFFD
+	return text
+}
+
+func boundedText(content []byte) ([]byte, error) {
 	if len(content) > flow.MaxModelBytes {
 		return nil, flow.ErrLimit.Refuse("the file is larger than %d MB", flow.MaxModelBytes>>20)
 	}
-	content, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), content)
-	if err != nil || !utf8.Valid(content) {
+	if content = Text(content); !utf8.Valid(content) {
 		return nil, errors.New("the file is not in UTF-8; save it with that encoding")
 	}
 	if marks(content) > mostValues {
 		return nil, flow.ErrLimit.Refuse("the file has more than %d commas, colons, dashes and brackets; split it", mostValues)
 	}
-	if json.Valid(content) {
-		return parseJSON(content)
-	}
-	return parseYAML(content)
+	return content, nil
 }
 
 // ParseAt is [Parse] for text that stands inside another file, whose line lineOf gives for each of its own.
@@ -92,6 +97,9 @@ func ParseAt(content []byte, lineOf func(int) int) ([]*Node, error) {
 	}
 	return documents, err
 }
+
+// OnLine returns a copy with every value on one line, for JSON that stood there inside a text.
+func (n *Node) OnLine(line int) *Node { return n.moved(func(int) int { return line }) }
 
 // moved copies, since aliases share a node.
 func (n *Node) moved(lineOf func(int) int) *Node {
@@ -148,12 +156,6 @@ func (n *Node) Value() any {
 
 // deepest allows for the several levels that one level of a process takes.
 const deepest = 5 * flow.MaxNesting
-
-func tooDeep(line int) error { return &Error{line, "it is nested too deep", flow.ErrLimit} }
-
-func givenTwice(line int, key string) error {
-	return &Error{Line: line, Message: fmt.Sprintf("the key %.60q is given twice", key)}
-}
 
 // marks counts the signs that can bring in a value, so that a file of millions is refused before it is built in memory.
 func marks(content []byte) (count int) {

@@ -11,10 +11,11 @@ type jsonReader struct {
 	decoder *json.Decoder
 	line    int
 	counted int64
+	deepest int
 }
 
-func parseJSON(content []byte) ([]*Node, error) {
-	r := jsonReader{content: content, decoder: json.NewDecoder(bytes.NewReader(content)), line: 1}
+func parseJSON(content []byte, deepest int) ([]*Node, error) {
+	r := jsonReader{content: content, decoder: json.NewDecoder(bytes.NewReader(content)), line: 1, deepest: deepest}
 	r.decoder.UseNumber()
 	node, err := r.value(0)
 	if err != nil || node.IsNull() {
@@ -35,7 +36,7 @@ func (r *jsonReader) value(depth int) (*Node, error) {
 	token, err := r.next()
 	n := &Node{Line: r.line}
 	switch {
-	case depth > deepest:
+	case depth > r.deepest:
 		return nil, tooDeep(r.line)
 	case token == json.Delim('['):
 		n.Items = []*Node{}

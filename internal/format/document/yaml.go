@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -42,6 +43,8 @@ func parseYAML(content []byte) (documents []*Node, _ error) {
 	}
 }
 
+var slashComment = regexp.MustCompile(`(?m)(^|[,{\[])\s*/[/*]`)
+
 func syntaxError(content []byte, err error) error {
 	fault, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
@@ -62,10 +65,12 @@ func syntaxError(content []byte, err error) error {
 		message += "; this line or the one above has a no-break space, or a full-width space or colon"
 	case strings.HasPrefix(text, "```"):
 		message += "; remove the lines of backticks"
+	case slashComment.Match(content):
+		message += "; remove the comments that begin with // or /*"
 	case strings.Contains(text, "${") || strings.Contains(text, " ? "):
 		message += "; put an expression in quotes"
 	}
-	return &Error{Line: line, Message: message}
+	return badSyntax(line, message)
 }
 
 func lineAt(content []byte, number int) string {
@@ -98,7 +103,7 @@ func (r *yamlReader) count(line int, more size, depth int) error {
 	case depth > deepest:
 		return tooDeep(line)
 	case r.size.values > mostValues || r.size.bytes > flow.MaxModelBytes:
-		return &Error{line, "with its aliases written out, it is too large", flow.ErrLimit}
+		return &Error{Line: line, Message: "with its aliases written out, it is too large", kind: flow.ErrLimit}
 	}
 	return nil
 }

@@ -1,15 +1,19 @@
 package settings
 
 import (
+	"cmp"
+
 	"github.com/assent-bpm/assent/flow"
-	"github.com/assent-bpm/assent/internal/expr"
-	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/nodetype"
 	"github.com/assent-bpm/assent/internal/model"
 )
 
 // Finish does what needs the whole graph. declared makes it an approval process even if it has no step.
 func (r *Reader) Finish(declared bool) {
 	p := r.process
+	for _, problem := range nodetype.BindOwn(p) {
+		r.report(problem)
+	}
 	approval := declared
 	for n := range p.All() {
 		if n.Step != nil {
@@ -22,7 +26,7 @@ func (r *Reader) Finish(declared bool) {
 		return
 	}
 	if n := p.Nodes[model.ApplicantID]; n != nil {
-		r.report(n.Place().Fault("that id belongs to the step with which every approval begins; choose another"))
+		r.report(n.Place().Fault("that id belongs to the step with which every approval begins; choose another").Coded("idTwice"))
 	}
 	p.Applicant = &model.Node{
 		ID: model.ApplicantID, Kind: model.UserTask, Line: p.Root.Line, Parent: p.Root, Task: &model.Task{},
@@ -30,84 +34,23 @@ func (r *Reader) Finish(declared bool) {
 	}
 	p.Nodes[model.ApplicantID] = p.Applicant
 	for n := range p.All() {
-		if n.Service != nil && n.Service.Topic != nil && !r.statesFinal[n] {
+		if n.Service != nil && (n.Service.Topic != nil || n.Typed != nil) && !r.statesFinal[n] {
 			n.Final = true
 		}
 	}
 	r.checkReturns()
+	p.TraceHidden()
 }
 
 func (r *Reader) checkTask(n *model.Node) {
 	if n.Loop != nil {
-		r.report(n.Place().Fault("a step cannot be multi-instance; name all its people in by, and set vote"))
+		r.report(n.Place().Fault("a step cannot be multi-instance; name all its people in by, and set vote").Coded("stepRepeats"))
 	}
 	if t := n.Task; t.Assignee != nil || t.Owner != nil || len(t.CandidateUsers)+len(t.CandidateGroups) > 0 {
-		r.report(n.Place().Fault("a step names its people in by alone; remove its assignee, owner and candidates"))
+		r.report(n.Place().Fault("a step names its people in by alone; remove its assignee, owner and candidates").Coded("stepAssigned"))
 	}
 	if n.Form != nil {
 		r.report(n.Place().Fault("a step shows the form of its process; move its form properties there, and set fields"))
-	}
-}
-
-// mention is a variable that a setting names.
-type mention struct {
-	site
-	setting, name string
-	// lenient is for a selector, whose variable a calling process may also bring.
-	lenient bool
-}
-
-func (s section) variable(setting string, n *document.Node, lenient bool) (string, error) {
-	variable, err := name("a field in "+setting, n)
-	if err == nil {
-		s.mentions = append(s.mentions, mention{s.at(n), setting, variable, lenient})
-	}
-	return variable, err
-}
-
-// reads notes the variables of an expression.
-func (r *Reader) reads(at site, setting string, e *expr.Expression) {
-	if e == nil {
-		return
-	}
-	for _, name := range e.Variables() {
-		if name != "execution" && name != model.ApplicantID {
-			r.readings = append(r.readings, mention{at, setting, name, true})
-		}
-	}
-}
-
-// bringsVariables reports whether a node may set variables that the model does not name.
-func bringsVariables(n *model.Node) bool {
-	return n.Kind == model.UserTask && n.Step == nil || n.Service != nil || n.Kind == model.ReceiveTask || n.Event != nil && !n.Is(model.Timer) ||
-		len(n.Listeners)+len(n.Data) > 0 || n.Initiator != "" || n.Loop != nil && n.Call == nil
-}
-
-// checkMentions catches a misspelt field, which would otherwise be left in plain sight or name nobody.
-func (r *Reader) checkMentions() {
-	form := r.process.Policy.Form
-	if form == nil {
-		return
-	}
-	assigned, allKnown := map[string]bool{}, true
-	for n := range r.process.All() {
-		for _, assignment := range n.Set {
-			assigned[assignment.Name] = true
-		}
-		for _, f := range n.Out {
-			r.reads(site{n, f.Line}, "a condition", f.Condition)
-		}
-		allKnown = allKnown && !bringsVariables(n)
-	}
-	if allKnown {
-		r.mentions = append(r.mentions, r.readings...)
-	}
-	for _, m := range r.mentions {
-		if !form.Has(m.name) && !assigned[m.name] {
-			problem := m.place().Fault("%s names %q, which is not in the form", m.setting, m.name)
-			problem.Warning = m.lenient
-			r.report(problem)
-		}
 	}
 }
 
@@ -121,14 +64,14 @@ func (r *Reader) checkReturns() {
 		switch target := r.process.Nodes[id]; {
 		case target == r.process.Applicant:
 		case target == nil:
-			r.report(at.place().Fault("returnTo names %q, and there is no such step", id))
+			r.report(at.place().Fault("returnTo names %q, and there is no such step", id).Coded("returnGone"))
 		case target.Kind != model.UserTask || target.Step != nil && target.Step.Kind == flow.CopyStep:
-			r.report(at.place().Fault("returnTo names %q, at which nobody decides; name an approve or handle step, or applicant", id))
+			r.report(at.place().Fault("returnTo names %q, at which nobody decides; name an approve or handle step, or applicant", id).Coded("returnGone"))
 		case visits > mostVisits:
-			r.report(at.place().Fault("the process has too many distant returnTo targets to check; split it"))
+			r.report(at.place().Fault("the process has too many distant returnTo targets to check; split it").Coded("tooLarge"))
 			return
 		case target == at.node || !precedes(target, at.node, &visits):
-			r.report(at.place().Fault("returnTo names %q, which never lies before it", id))
+			r.report(at.place().Fault("returnTo names %q, which never lies before it", id).Coded("returnNotBefore", "step", cmp.Or(target.Name, id)))
 		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 func (s section) policy(p *model.Policy) {
 	s.read("title", func(n *document.Node) (err error) {
 		p.Title, err = compile("the title", n, expr.Compile)
-		s.reads(s.at(n), "the title", p.Title)
+		s.title = readings(s.at(n).place(), "the title", p.Title)
 		return err
 	})
 	s.read("number", func(n *document.Node) (err error) {
@@ -47,6 +47,7 @@ func (s section) policy(p *model.Policy) {
 		}
 		return err
 	})
+	s.read("programOnly", func(n *document.Node) error { return n.DecodeAs("programOnly", &p.ProgramOnly) })
 	s.read("reopen", func(n *document.Node) error {
 		var allowed bool
 		err := n.DecodeAs("reopen", &allowed)
@@ -121,7 +122,7 @@ func readForm(n *document.Node) (*form.Form, error) {
 		for _, column := range fault.At[1:] {
 			at = at.Get("columns").Items[column]
 		}
-		return nil, at.Errorf("%v", fault)
+		return nil, document.Coded(at.Errorf("%v", fault), fault.Code, "field", fault.Label, "name", fault.Name)
 	}
 	return compiled, nil
 }

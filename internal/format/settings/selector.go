@@ -14,8 +14,11 @@ import (
 var (
 	starterKeys  = strings.Fields("user role group post department leaderOf")
 	managerKeys  = slices.Concat(starterKeys, strings.Fields("leader leaders reportsTo field leaderOfField expression"))
-	approverKeys = slices.Concat(managerKeys, strings.Fields("applicant chosenBy"))
+	approverKeys = slices.Concat(managerKeys, strings.Fields("applicant chosenBy nobody"))
 )
+
+// modifierKeys stand beside the key of a selector.
+var modifierKeys = strings.Fields("within levels required")
 
 func (s section) selectors(what string, n *document.Node, keys []string) ([]model.Selector, error) {
 	if len(n.Items) > flow.MaxItems {
@@ -34,7 +37,7 @@ func (s section) selectors(what string, n *document.Node, keys []string) ([]mode
 }
 
 func (s section) selector(what string, n *document.Node, keys []string) (selector model.Selector, err error) {
-	fields := slices.DeleteFunc(slices.Clone(n.Fields), func(f document.Field) bool { return f.Key == "within" })
+	fields := slices.DeleteFunc(slices.Clone(n.Fields), func(f document.Field) bool { return slices.Contains(modifierKeys, f.Key) })
 	if len(fields) != 1 {
 		return selector, n.Errorf("each selector in %s has one key, as in {role: finance}; put several in a list", what)
 	}
@@ -49,9 +52,9 @@ func (s section) selector(what string, n *document.Node, keys []string) (selecto
 		selector.Name, err = s.variable(what, value, true)
 	case "expression":
 		selector.Expression, err = compile("the expression", value, expr.CompileBare)
-	case "applicant":
+	case "applicant", "nobody":
 		if value.Scalar != true {
-			err = value.Errorf("the applicant is named as {applicant: true}")
+			err = value.Errorf("that selector is written as {%s: true}", key)
 		}
 	case "chosenBy":
 		var who string
@@ -61,6 +64,18 @@ func (s section) selector(what string, n *document.Node, keys []string) (selecto
 		}
 	default:
 		selector.Name, err = name("the "+key, value)
+	}
+	if levels := n.Get("levels"); levels != nil && err == nil {
+		if key != "leaderOf" && key != "leaderOfField" {
+			return selector, levels.Errorf("levels goes only with leaderOf or leaderOfField")
+		}
+		selector.Level, err = count("levels", levels, flow.MaxNesting)
+	}
+	if required := n.Get("required"); required != nil && err == nil {
+		if selector.Kind != model.ChosenByPrevious {
+			return selector, required.Errorf("required goes only with chosenBy: previous")
+		}
+		err = required.DecodeAs("required", &selector.Required)
 	}
 	if within := n.Get("within"); within != nil && err == nil {
 		if key != "role" && key != "group" && key != "post" || what == "starters" {

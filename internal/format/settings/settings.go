@@ -20,8 +20,8 @@ type Reader struct {
 	report      func(flow.Problem)
 	statesFinal map[*model.Node]bool
 	mentions    []mention
-	readings    []mention // by expressions
-	returns     []site    // of each returnTo
+	title       []mention
+	returns     []site // of each returnTo
 }
 
 // site is a line of a node's settings.
@@ -42,9 +42,9 @@ func NewReader(p *model.Process, report func(flow.Problem)) *Reader {
 }
 
 var keys = map[model.Kind]string{
-	model.ProcessRoot:  "title number managers starters repeatApprover withdraw reopen form formKey summary webhook",
+	model.ProcessRoot:  "title number managers starters programOnly repeatApprover withdraw reopen form formKey summary webhook nodeTypes",
 	model.PlainTask:    "set",
-	model.ServiceTask:  "final",
+	model.ServiceTask:  "type settings final",
 	model.CallActivity: "final",
 }
 
@@ -75,6 +75,11 @@ func (r *Reader) Read(n *model.Node, doc *document.Node) {
 	case n.Kind == model.ProcessRoot:
 		s.allow(Keys(n.Kind))
 		s.policy(&r.process.Policy)
+		s.read("nodeTypes", s.declareTypes)
+	case n.Kind == model.ServiceTask:
+		s.allow(Keys(n.Kind))
+		s.read("final", s.final)
+		s.typed()
 	case n.Kind == model.PlainTask:
 		s.allow(Keys(n.Kind))
 		s.read("set", s.assignments)
@@ -95,7 +100,7 @@ func (s section) at(n *document.Node) site { return site{s.node, n.Line} }
 
 func (s section) check(err error) {
 	if fault, ok := errors.AsType[*document.Error](err); ok {
-		s.report(site{s.node, fault.Line}.place().Fault("%s", fault.Message))
+		s.report(site{s.node, fault.Line}.place().Fault("%s", fault.Message).Coded(fault.Code, fault.Params...))
 	}
 }
 
@@ -105,10 +110,16 @@ func (s section) allow(keys []string) {
 	}
 }
 
+// codes has the code of a fault in each setting that a designer can get wrong.
+var codes = map[string]string{
+	"title": "badTitle", "number": "badNumber", "managers": "badManagers", "starters": "badStarters", "form": "badForm", "formKey": "twoForms", "webhook": "badWebhook",
+	"by": "badPeople", "vote": "badVote", "ifNobody": "badFallback", "ifRejected": "returnGone", "timeout": "badTimeout", "actions": "cannotPass", "set": "badVariables",
+}
+
 // read reads one setting, if it has a value.
 func (s section) read(key string, read func(*document.Node) error) {
 	if value := s.doc.Get(key); value != nil && !value.IsNull() {
-		s.check(read(value))
+		s.check(document.Coded(read(value), codes[key]))
 	}
 }
 
@@ -126,7 +137,7 @@ func (s section) assignments(n *document.Node) error {
 			return err
 		}
 		value, err := template(field.Value, 0)
-		s.check(err)
+		s.check(document.Coded(err, "badExpression"))
 		s.node.Set = append(s.node.Set, model.Assignment{Name: field.Key, Value: value})
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -31,7 +32,7 @@ func (s section) step() {
 
 	by := cmp.Or(s.doc.Get("by"), &document.Node{Line: s.node.Line})
 	if by.IsNull() || by.Items != nil && len(by.Items) == 0 {
-		s.check(by.Errorf("it names nobody; add by, as in by: [ann] or by: {role: finance}"))
+		s.check(document.Coded(by.Errorf("it names nobody; add by, as in by: [ann] or by: {role: finance}"), "noPeople"))
 	}
 	s.read("by", func(n *document.Node) (err error) {
 		step.By, err = s.selectors("by", n, approverKeys)
@@ -40,7 +41,7 @@ func (s section) step() {
 	step.IfApplicant = usualIfApplicant(step)
 	s.read("vote", s.vote)
 	s.read("ifApplicant", func(n *document.Node) (err error) {
-		step.IfApplicant, err = oneOf("ifApplicant", n, model.DropApplicant, model.ApplicantLeader, model.AskApplicant, model.PassApplicant)
+		step.IfApplicant, err = oneOf("ifApplicant", n, model.DropApplicant, model.ApplicantLeader, model.AskApplicant, model.PassApplicant, model.SkipApplicant)
 		return err
 	})
 	s.read("ifNobody", s.ifNobody)
@@ -82,10 +83,12 @@ func (s section) vote(n *document.Node) (err error) {
 	if n.Fields == nil {
 		switch n.Scalar {
 		case "any":
+		case "random":
+			vote.Random = true
 		case "all", "inOrder":
 			*vote = model.Vote{Veto: true, InOrder: n.Scalar == "inOrder"}
 		default:
-			return n.Errorf(`vote must be any, all, inOrder, or a rule such as {need: 2} or {need: "60%%", weights: {ann: 2}, veto: true}`)
+			return n.Errorf(`vote must be any, all, inOrder, random, or a rule such as {need: 2} or {need: "60%%", weights: {ann: 2}, veto: true}`)
 		}
 		return nil
 	}
@@ -135,12 +138,13 @@ func (s section) checkFixedPeople(rule, need *document.Node) {
 	if step.Vote.Weights != nil {
 		for _, field := range rule.Get("weights").Fields {
 			if !named[field.Key] {
-				s.report(s.at(field.Value).place().Warning("it gives a weight to %.200q, who is not among its people", field.Key))
+				s.report(s.at(field.Value).place().Warning("it gives a weight to %.200q, who is not among its people", field.Key).Coded("strayWeight", "name", field.Key))
 			}
 		}
 	}
 	if step.Vote.Need > total {
-		s.report(s.at(need).place().Warning("it needs %d, and all its people together weigh %d", step.Vote.Need, total))
+		s.report(s.at(need).place().Warning("it needs %d, and all its people together weigh %d", step.Vote.Need, total).
+			Coded("needsTooMany", "need", strconv.Itoa(step.Vote.Need), "total", strconv.Itoa(total)))
 	}
 }
 
@@ -222,11 +226,11 @@ func (s section) fields(n *document.Node) error {
 		switch {
 		case err != nil:
 		case access == flow.Edit && step.Kind == flow.CopyStep:
-			err = field.Value.Errorf("the receiver of a copy cannot edit")
+			err = document.Coded(field.Value.Errorf("the receiver of a copy cannot edit"), "copyEdits")
 		case access == flow.Edit && form != nil && form.Computed(field.Key):
-			err = field.Value.Errorf("the field %q is computed, so nobody can edit it", field.Key)
+			err = document.Coded(field.Value.Errorf("the field %q is computed, so nobody can edit it", field.Key), "editsComputed", "field", form.Label(field.Key))
 		case access == flow.Edit && form != nil && !form.Has(field.Key):
-			err = field.Value.Errorf("fields names %.200q, which is not in the form", field.Key)
+			err = document.Coded(field.Value.Errorf("fields names %.200q, which is not in the form", field.Key), "accessField", "field", field.Key)
 		default:
 			_, err = s.variable("fields", &document.Node{Line: field.Line, Scalar: field.Key}, false)
 		}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/calendar"
 	"github.com/assent-bpm/assent/internal/expr"
 	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/nodetype"
 	"github.com/assent-bpm/assent/internal/format/settings"
 	"github.com/assent-bpm/assent/internal/model"
 )
@@ -25,15 +25,15 @@ func (p part) activity(kind, id string) {
 		takes(append([]string{"process", "each", "as"}, settings.Keys(model.CallActivity)...)...)
 		p.call(id)
 	case "run":
-		takes(append([]string{"topic", "settings", "http"}, settings.Keys(model.ServiceTask)...)...)
+		takes(append([]string{"topic", "http"}, settings.Keys(model.ServiceTask)...)...)
 		p.run(id)
 	case "set":
 		takes("variables")
 		p.set(id)
 	default:
 		keys := settings.StepKeys(flow.StepKind(kind))
-		takes(append([]string{"priority", "due"}, keys...)...)
-		p.open("userTask", id, "flowable:priority", p.text("priority"), "flowable:dueDate", p.text("due"))
+		takes(append([]string{"priority", "due", "formKey"}, keys...)...)
+		p.open("userTask", id, "flowable:priority", p.text("priority"), "flowable:dueDate", p.text("due"), "flowable:formKey", p.name("formKey"))
 		p.extensions(append([]document.Field{scalarField("kind", p.doc.Line, kind)}, p.only(keys)...), nil)
 	}
 	p.out.close()
@@ -43,7 +43,7 @@ func (p part) wait(id string) {
 	key, tag, when := "for", "timeDuration", p.text("for")
 	until := p.text("until")
 	if (when == "") == (until == "") {
-		p.fault("until", "it needs either for, as in for: PT1H, or until, as in until: 2026-03-01T09:00")
+		p.slip("noTime", "until", "it needs either for, as in for: PT1H, or until, as in until: 2026-03-01T09:00")
 		when = "PT1H"
 	} else if until != "" {
 		key, tag, when = "until", "timeDate", until
@@ -62,7 +62,7 @@ func (p part) call(id string) {
 		p.out.empty(p.line("as"), "multiInstanceLoopCharacteristics",
 			"flowable:collection", p.expression("each"), "flowable:elementVariable", p.needed("as"), "assent:index", "false")
 	case p.doc.Get("as") != nil:
-		p.fault("as", "it has as, and no each to give the list")
+		p.slip("noCount", "as", "it has as, and no each to give the list")
 	}
 }
 
@@ -70,14 +70,23 @@ func (p part) set(id string) {
 	p.open("task", id)
 	variables := p.doc.Get("variables")
 	if variables == nil || variables.IsNull() {
-		p.fault("variables", `it needs variables, as in variables: {total: "${net + tax}"}`)
+		p.slip("badVariables", "variables", `it needs variables, as in variables: {total: "${net + tax}"}`)
 		return
 	}
 	p.extensions([]document.Field{{Key: "set", Line: variables.Line, Value: variables}}, nil)
 }
 
 func (p part) run(id string) {
-	final := p.only(settings.Keys(model.ServiceTask))
+	if p.doc.Get("type") != nil {
+		if p.doc.Get("topic") != nil || p.doc.Get("http") != nil {
+			p.fault("type", "it has a type, so it takes neither a topic nor http")
+		}
+		p.needed("type")
+		p.open("serviceTask", id)
+		p.extensions(p.only(settings.Keys(model.ServiceTask)), nil)
+		return
+	}
+	final := p.only([]string{"final"})
 	if request := p.doc.Get("http"); request != nil {
 		if p.doc.Get("topic") != nil || p.doc.Get("settings") != nil {
 			p.fault("http", "it has http, so it takes neither a topic nor settings")
@@ -104,46 +113,25 @@ func (p part) request() (fields []document.Field) {
 		p.doc = &document.Node{Line: p.doc.Line, Fields: []document.Field{{Key: "url", Line: p.doc.Line, Value: p.doc}}}
 	}
 	p.allow("url", "method", "headers", "body", "timeout", "result")
-	add := func(name, key, text string) {
-		if text != "" {
-			fields = append(fields, scalarField(name, p.line(key), text))
-		}
+	r := nodetype.Request{URL: p.text("url"), Method: p.name("method"), Body: p.text("body"), Result: p.name("result")}
+	if r.URL == "" {
+		p.slip("noAddress", "url", "http needs a url")
+		r.URL = "?"
 	}
-	url, body := p.text("url"), p.text("body")
-	if url == "" {
-		p.fault("url", "http needs a url")
-	}
-	method := "GET"
-	if body != "" {
-		method = "POST"
-	}
-	add("requestMethod", "method", cmp.Or(strings.ToUpper(p.name("method")), method))
-	add("requestUrl", "url", cmp.Or(url, "?"))
-	var headers []string
 	for _, header := range p.mapping("headers") {
 		var text string
 		p.check(header.Value.DecodeAs("a header", &text))
-		headers = append(headers, header.Key+": "+text)
+		r.Headers = append(r.Headers, nodetype.Pair{Name: header.Key, Value: text})
 	}
-	statesType := func(header string) bool { return strings.HasPrefix(strings.ToLower(header), "content-type:") }
-	if strings.IndexAny(body, "{[") == 0 && !slices.ContainsFunc(headers, statesType) {
-		headers = append(headers, "Content-Type: application/json")
-	}
-	add("requestHeaders", "headers", strings.Join(headers, "\n"))
-	add("requestBody", "body", body)
 	if timeout := p.text("timeout"); timeout != "" {
-		length, err := calendar.Length(timeout)
-		if err != nil {
-			p.fault("timeout", "the timeout is not valid: %v", err)
+		var err error
+		if r.Timeout, err = calendar.Length(timeout); err != nil {
+			p.slip("badTime", "timeout", "the timeout is not valid: %v", err)
 		}
-		add("requestTimeout", "timeout", strconv.FormatInt(length.Milliseconds(), 10))
 	}
-	if result := p.name("result"); result != "" {
-		add("responseVariableName", "result", result)
-		add("saveResponseVariableAsJson", "result", "true")
+	for _, field := range r.Fields() {
+		fields = append(fields, scalarField(field.Name, p.line(field.Key), field.Text))
 	}
-	// Flowable's default is to go on after an error status, which would pass a payment that failed.
-	add("failStatusCodes", "url", "3XX, 4XX, 5XX")
 	return fields
 }
 

@@ -21,10 +21,10 @@ func (p *part) identify(key string) string {
 	id := p.text(key)
 	switch line, taken := p.lines[id]; {
 	case !givenID.MatchString(id) || utf8.RuneCountInString(id) > flow.MaxNameLength:
-		p.fault(key, "%s needs an id of up to %d letters, digits, _, - and ., which begins with a letter or digit; %.60q is not one, and free text goes in name",
+		p.slip("badId", key, "%s needs an id of up to %d letters, digits, _, - and ., which begins with a letter or digit; %.60q is not one, and free text goes in name",
 			key, flow.MaxNameLength, id)
 	case taken:
-		p.fault(key, "the id %q is already used on line %d; give the process and each step their own", id, line)
+		p.slip("idTwice", key, "the id %q is already used on line %d; give the process and each step their own", id, line)
 	default:
 		p.place.ID, p.lines[id] = id, p.line(key)
 	}
@@ -33,6 +33,22 @@ func (p *part) identify(key string) string {
 	}
 	p.places[id] = p.place
 	return id
+}
+
+// optionalID is identify for an arm or a step of arms, which need no id.
+func (p *part) optionalID() string {
+	if p.doc.Get("id") == nil {
+		return p.madeUp(p.place.Kind, p.place)
+	}
+	return p.identify("id")
+}
+
+// givenID returns the id that the file gives, if the XML id could not be that.
+func (p part) givenID(xmlID string) string {
+	if p.place.ID == xmlID {
+		return ""
+	}
+	return p.place.ID
 }
 
 // madeUp returns an id for an element, whose problems are put down to a place in the file.

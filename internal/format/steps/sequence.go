@@ -64,26 +64,26 @@ func (p part) sequence(in link, depth int) link {
 }
 
 func (p part) fits() bool {
-	if p.size++; p.size == mostSteps+1 {
-		p.check(p.doc.Errorf("the process has more than %d steps and arms; split it into processes that call each other", mostSteps))
+	if p.size++; p.size == MostSteps+1 {
+		p.check(document.Coded(p.doc.Errorf("the process has more than %d steps and arms; split it into processes that call each other", MostSteps), "tooLarge"))
 	}
-	return p.size <= mostSteps && !p.out.full()
+	return p.size <= MostSteps && !p.out.full()
 }
 
 // branches writes a fork, its arms and their join.
 func (p part) branches(kind string, in link, depth int) link {
 	p.place.Kind = kind
-	p.allow(kind, "name")
+	fork := p.optionalID()
+	p.allow(kind, "id", "name")
 	docs := p.doc.Get(kind).Items
 	switch {
 	case len(docs) == 0:
-		p.fault(kind, "it needs a list of arms, each with its steps")
+		p.slip("noArms", kind, "it needs a list of arms, each with its steps")
 		return in
 	case depth == flow.MaxNesting:
-		p.fault(kind, "it is nested more than %d deep", flow.MaxNesting)
+		p.slip("tooDeep", kind, "it is nested more than %d deep", flow.MaxNesting)
 		return in
 	}
-	fork := p.madeUp(kind, p.place)
 	var arms []part
 	var links []link
 	var fallback link
@@ -95,15 +95,18 @@ func (p part) branches(kind string, in link, depth int) link {
 		l := arm.arm(kind, fork)
 		if kind != "parallel" && doc.Get("when") == nil && doc.Fields != nil {
 			if fallback.id != "" {
-				arm.check(doc.Errorf("it has no when, and the arm on line %d is already the default", fallback.line))
+				arm.check(document.Coded(doc.Errorf("it has no when, and the arm on line %d is already the default", fallback.line), "noCondition"))
 			}
 			fallback = l
 		}
 		arms, links = append(arms, arm), append(links, l)
 	}
 	p.connect(in, fork, p.doc.Line)
-	p.out.empty(p.doc.Line, gateways[kind], "id", fork, "name", p.text("name"), "default", fallback.id)
+	p.out.empty(p.doc.Line, gateways[kind], "id", fork, "assent:id", p.givenID(fork), "name", p.text("name"), "default", fallback.id)
 	join := fork + "_join"
+	if fork == p.place.ID {
+		join = "_join_" + fork
+	}
 	p.places[join] = p.place
 	for i, arm := range arms {
 		p.connect(arm.sequence(links[i], depth+1), join, arm.doc.Line)
@@ -112,13 +115,13 @@ func (p part) branches(kind string, in link, depth int) link {
 	return link{from: join}
 }
 
-func (p part) arm(kind, fork string) link {
-	l := link{from: fork, id: p.madeUp("arm", p.place), name: p.text("name"), line: p.line("when")}
+func (p *part) arm(kind, fork string) link {
+	l := link{from: fork, id: p.optionalID(), name: p.text("name"), line: p.line("when")}
 	if kind == "parallel" {
-		p.allow("name", "steps")
+		p.allow("id", "name", "steps")
 		return l
 	}
-	p.allow("name", "when", "steps")
+	p.allow("id", "name", "when", "steps")
 	if p.doc.Get("when") != nil {
 		l.condition = p.expression("when")
 		l.name = cmp.Or(l.name, label(p.text("when")))
@@ -139,13 +142,19 @@ func label(condition string) string {
 func (p part) expression(key string) string {
 	text := p.text(key)
 	_, err := expr.CompileBare(text)
+	code := "badCondition"
+	if key == "each" {
+		code = "noCount"
+	} else if text == "" {
+		code = "noCondition"
+	}
 	switch {
 	case err == nil:
 		return "${" + text + "}"
 	case strings.HasPrefix(text, "${"):
-		p.fault(key, "%s is a bare expression; write it without ${ and }", key)
+		p.slip(code, key, "%s is a bare expression; write it without ${ and }", key)
 	default:
-		p.fault(key, "%s %.120q %v", key, text, err)
+		p.slip(code, key, "%s %.120q %v", key, text, err)
 	}
 	return "${true}"
 }
@@ -160,11 +169,13 @@ func (p part) name(key string) string {
 	return text
 }
 
+var lackCodes = map[string]string{"process": "noProcess", "topic": "noService", "as": "noCount"}
+
 // needed is name for a key that must be there. Its stand-in keeps the reader of BPMN from saying so again.
 func (p part) needed(key string) string {
 	text := p.name(key)
 	if text == "" {
-		p.fault(key, "it needs %s", key)
+		p.slip(lackCodes[key], key, "it needs %s", key)
 	}
 	return cmp.Or(text, "?")
 }

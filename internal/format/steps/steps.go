@@ -1,4 +1,4 @@
-// Package steps compiles the steps format to BPMN.
+// Package steps compiles steps to BPMN, from a list or from a graph.
 //
 // It judges only the shape of a file. The approval settings are passed on as they are, for the reader of BPMN
 // to judge, and each line of the output remembers the line that it came from.
@@ -13,67 +13,49 @@ import (
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/format/bpmn"
 	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/layout"
 	"github.com/assent-bpm/assent/internal/format/settings"
 	"github.com/assent-bpm/assent/internal/model"
 )
 
-const (
-	mostSteps    = 5000 // arms included
-	mostProblems = 100
-)
+// MostSteps bounds the steps and arms of a process.
+const MostSteps = 5000
+
+const mostProblems = 100
 
 // Matches reports whether a document is meant as a steps file.
 func Matches(doc *document.Node) bool { return doc.Get("process") != nil && doc.Get("steps") != nil }
 
-// Compile returns a steps file as BPMN with a diagram, its process, and its problems at its own lines.
-// There is no BPMN if the file's shape is at fault. The error, a *flow.Error, is for a file that cannot be read at all.
-func Compile(file flow.Resource) (xml []byte, processes []*model.Process, problems flow.Problems, err error) {
-	doc, err := parse(file)
-	if err != nil {
-		return nil, nil, nil, err
-	}
-	c := &compiler{lines: map[string]int{}, counts: map[string]int{}, places: map[string]model.Place{}}
-	c.process(doc)
-	if xml = c.out.text.Bytes(); len(xml) <= flow.MaxModelBytes {
-		xml, err = bpmn.Convert(file.Name, xml)
-	}
-	if len(xml) > flow.MaxModelBytes || errors.Is(err, flow.ErrLimit) {
-		return nil, nil, nil, unreadable(flow.ErrLimit, flow.Problem{File: file.Name, Message: "as BPMN it would be too large; split it into processes that call each other"})
-	}
-	if err == nil {
-		processes, problems, err = bpmn.ReadCompiled(file.Name, xml, bpmn.Origin{Lines: c.out.origins, Places: c.places})
-	}
-	if c.problems != nil {
-		xml, processes = nil, nil
-	}
-	for _, problem := range c.problems {
-		problem.File = file.Name
-		problems = append(problems, problem)
-	}
-	slices.SortStableFunc(problems, func(a, b flow.Problem) int { return cmp.Compare(a.Line, b.Line) })
-	return xml, processes, problems, err
+// Compiled is a design as BPMN with a diagram, with its problems at its own lines.
+type Compiled struct {
+	BPMN      []byte
+	Processes []*model.Process
+	Problems  flow.Problems
+	Origin    bpmn.Origin
+	Misshapen bool // the BPMN has stand-ins for what could not be read, and must not be kept
 }
 
-func parse(file flow.Resource) (*document.Node, error) {
-	documents, err := document.Parse(file.Content)
-	switch {
-	case err != nil:
-	case len(documents) > 1:
-		err = documents[1].Errorf("a second document begins here; give each process its own file")
-	case len(documents) == 0 || documents[0].Get("process") == nil && documents[0].Get("steps") == nil:
-		err = errors.New("this is neither BPMN nor a steps file, which has the keys process and steps")
-	default:
-		return documents[0], nil
-	}
-	kind := flow.ErrInvalid
-	if errors.Is(err, flow.ErrLimit) {
-		kind = flow.ErrLimit
-	}
-	return nil, unreadable(kind, document.Problem(file.Name, err))
+// Compile compiles a steps design. The error, a *flow.Error, is for one that is too large.
+func Compile(name string, doc *document.Node) (Compiled, error) {
+	c := newCompiler()
+	c.begin(doc, "steps").process()
+	return c.finish(name)
 }
 
-func unreadable(kind flow.Kind, problem flow.Problem) error {
-	return &flow.Error{Kind: kind, Message: problem.String(), Problems: flow.Problems{problem}}
+func (c *compiler) finish(name string) (out Compiled, err error) {
+	c.out.close() // the process
+	c.out.close() // the definitions
+	if out.BPMN = c.out.text.Bytes(); !c.out.full() {
+		out.BPMN, err = bpmn.ConvertPlaced(name, out.BPMN, c.centres)
+	}
+	if len(out.BPMN) > flow.MaxModelBytes || errors.Is(err, flow.ErrLimit) {
+		return Compiled{}, document.Refusal(name, flow.ErrLimit.Refuse("as BPMN it would be too large; split it into processes that call each other"))
+	}
+	if out.Origin = (bpmn.Origin{Lines: c.out.origins, Places: c.places}); err == nil {
+		out.Processes, out.Problems, err = bpmn.ReadCompiled(name, out.BPMN, out.Origin)
+	}
+	out.Problems, out.Misshapen = append(out.Problems, c.problems...), c.problems != nil
+	return out, err
 }
 
 type compiler struct {
@@ -83,9 +65,17 @@ type compiler struct {
 	places   map[string]model.Place // what the file calls each element, by its XML id
 	size     int                    // steps and arms so far
 	problems flow.Problems
+
+	// Only a graph has these, by XML id.
+	defaults map[string]string // the flow that a node takes when no other is true
+	centres  map[string]layout.Point
 }
 
-// part is the process, a step or an arm.
+func newCompiler() *compiler {
+	return &compiler{lines: map[string]int{}, counts: map[string]int{}, places: map[string]model.Place{}, defaults: map[string]string{}}
+}
+
+// part is the process, a step or an arm, or else a node or an edge.
 type part struct {
 	*compiler
 	doc   *document.Node
@@ -95,7 +85,7 @@ type part struct {
 func (p part) check(err error) bool {
 	if fault, ok := errors.AsType[*document.Error](err); ok && len(p.problems) < mostProblems {
 		p.place.Line = fault.Line
-		p.problems = append(p.problems, p.place.Fault("%s", fault.Message))
+		p.problems = append(p.problems, p.place.Fault("%s", fault.Message).Coded(fault.Code, fault.Params...))
 	}
 	return err == nil
 }
@@ -113,19 +103,25 @@ func (p part) fault(key, format string, args ...any) {
 	p.check(cmp.Or(p.doc.Get(key), p.doc).Errorf(format, args...))
 }
 
+// slip is fault for what a designer can cause, which has a code.
+func (p part) slip(code, key, format string, args ...any) {
+	p.check(document.Coded(cmp.Or(p.doc.Get(key), p.doc).Errorf(format, args...), code))
+}
+
 func (p part) text(key string) (text string) {
 	if value := p.doc.Get(key); value != nil && p.check(value.DecodeAs(key, &text)) && len(text) > flow.MaxTextBytes {
-		p.fault(key, "%s is longer than %d KB", key, flow.MaxTextBytes>>10)
+		p.slip("tooLong", key, "%s is longer than %d KB", key, flow.MaxTextBytes>>10)
 		return "?"
 	}
 	return strings.TrimSpace(text)
 }
 
-func (c *compiler) process(doc *document.Node) {
+// begin opens the process, which may have these keys for its content.
+func (c *compiler) begin(doc *document.Node, content ...string) part {
 	p := part{c, doc, model.Place{Kind: "process"}}
 	keys := settings.Keys(model.ProcessRoot)
 	id := p.identify("process")
-	p.allow(slices.Concat([]string{"process", "name", "description", "category", "steps"}, keys)...)
+	p.allow(slices.Concat([]string{"process", "name", "description", "category"}, content, keys)...)
 
 	c.out.line(doc.Line, `<?xml version="1.0" encoding="UTF-8"?>`)
 	c.out.open(doc.Line, "definitions", "xmlns", bpmn.Namespace, "xmlns:xsi", "http://www.w3.org/2001/XMLSchema-instance",
@@ -133,24 +129,26 @@ func (c *compiler) process(doc *document.Node) {
 		"targetNamespace", cmp.Or(p.text("category"), bpmn.AssentNamespace))
 	p.open("process", id, "isExecutable", "true", "assent:approval", "true")
 	p.extensions(p.only(keys), nil)
+	return p
+}
 
-	start := c.madeUp("start", p.place)
-	c.out.empty(doc.Line, "startEvent", "id", start)
+// process writes the steps between a start and an end.
+func (p part) process() {
+	start := p.madeUp("start", p.place)
+	p.out.empty(p.doc.Line, "startEvent", "id", start)
 	last := p.sequence(link{from: start}, 0)
-	end := c.madeUp("end", p.place)
-	c.connect(last, end, doc.Line)
-	c.out.empty(doc.Line, "endEvent", "id", end)
-	c.out.close()
-	c.out.close()
+	end := p.madeUp("end", p.place)
+	p.connect(last, end, p.doc.Line)
+	p.out.empty(p.doc.Line, "endEvent", "id", end)
 }
 
 // open begins the element of a step or of the process.
 func (p part) open(tag, id string, attributes ...string) {
-	givenID := p.place.ID
-	if givenID == id {
-		givenID = ""
-	}
-	p.out.open(p.doc.Line, tag, append([]string{"id", id, "assent:id", givenID, "name", cmp.Or(p.text("name"), p.place.ID)}, attributes...)...)
+	p.openNamed(tag, id, cmp.Or(p.text("name"), p.place.ID), attributes...)
+}
+
+func (p part) openNamed(tag, id, name string, attributes ...string) {
+	p.out.open(p.doc.Line, tag, append([]string{"id", id, "assent:id", p.givenID(id), "name", name, "default", p.defaults[id]}, attributes...)...)
 	if description := p.text("description"); description != "" {
 		p.out.element(p.line("description"), "documentation", description)
 	}
@@ -175,7 +173,7 @@ func (p part) extensions(settings, fields []document.Field) {
 	if len(settings) > 0 {
 		p.out.open(p.doc.Line, "assent:settings")
 		for origin, line := range (&document.Node{Line: p.doc.Line, Fields: settings}).JSON() {
-			if p.out.line(origin, escapeText(line)); p.out.full() {
+			if p.out.line(origin, bpmn.EscapeLine(line)); p.out.full() {
 				break
 			}
 		}

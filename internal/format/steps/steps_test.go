@@ -31,6 +31,16 @@ func same[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
+// sameStep compares the settings, and not what the model works out from them.
+func sameStep(t *testing.T, n *model.Node, want model.Step) {
+	t.Helper()
+	for field, value := range reflect.ValueOf(want).Fields() {
+		if field.IsExported() {
+			same(t, n.ID+"'s "+field.Name, reflect.ValueOf(*n.Step).FieldByName(field.Name).Interface(), value.Interface())
+		}
+	}
+}
+
 func TestEveryKindOfStep(t *testing.T) {
 	p := clean(t, purchase(t))
 	policy, n := p.Policy, p.Nodes
@@ -43,12 +53,12 @@ func TestEveryKindOfStep(t *testing.T) {
 	same(t, "options", policy.Form.Fields()[2].Options, []flow.Option{{Value: "goods"}, {Value: "it", Label: "软件"}})
 
 	anyone := model.Vote{Need: 1, Veto: true}
-	same(t, "manager", *n["manager"].Step, model.Step{
+	sameStep(t, n["manager"], model.Step{
 		Kind: flow.ApproveStep, By: []model.Selector{{Kind: model.ByLeader, Level: 1}}, Vote: anyone, IfApplicant: model.ApplicantLeader, IfNobody: model.AskManagers,
 		Timeouts: []model.Timeout{{After: "PT4H", Do: model.Remind, Times: 3}, {After: "P2D", Do: model.Escalate, Times: 1, Calendar: "office"}},
 	})
 	same(t, "board", []any{n["board"].Step.Vote, n["board"].Step.ReturnTo}, []any{model.Vote{Percent: "60", Weights: map[string]int{"ann": 2}, Veto: true}, "manager"})
-	same(t, "财务", *n["财务"].Step, model.Step{
+	sameStep(t, n["财务"], model.Step{
 		Kind: flow.ApproveStep, By: []model.Selector{{Kind: model.ByRole, Name: "finance", InApplicantsDepartment: true}}, Vote: model.Vote{Veto: true},
 		IfApplicant: model.DropApplicant, IfNobody: model.AskManagers, Fields: map[string]flow.Access{"items": flow.Edit},
 	})

@@ -2,10 +2,10 @@ package steps
 
 import (
 	"bytes"
-	"encoding/xml"
 	"strings"
 
 	"github.com/assent-bpm/assent/flow"
+	"github.com/assent-bpm/assent/internal/format/bpmn"
 )
 
 // writer prints XML, and notes for each line the line of the steps file that it came from.
@@ -26,7 +26,7 @@ func (w *writer) line(origin int, text string) {
 }
 
 func (w *writer) open(origin int, tag string, attributes ...string) {
-	w.line(origin, startTag(tag, attributes)+">")
+	w.line(origin, bpmn.StartTag(tag, attributes...)+">")
 	w.opened = append(w.opened, tag)
 }
 
@@ -37,32 +37,9 @@ func (w *writer) close() {
 }
 
 func (w *writer) empty(origin int, tag string, attributes ...string) {
-	w.line(origin, startTag(tag, attributes)+"/>")
+	w.line(origin, bpmn.StartTag(tag, attributes...)+"/>")
 }
 
 func (w *writer) element(origin int, tag, text string, attributes ...string) {
-	w.line(origin, startTag(tag, attributes)+">"+escapeText(text)+"</"+tag+">")
+	w.line(origin, bpmn.StartTag(tag, attributes...)+">"+bpmn.EscapeLine(text)+"</"+tag+">")
 }
-
-// startTag takes names and values in turn, and leaves out an attribute with no value.
-func startTag(tag string, attributes []string) string {
-	text := "<" + tag
-	for i := 0; i+1 < len(attributes); i += 2 {
-		if attributes[i+1] != "" {
-			text += " " + attributes[i] + `="` + escape(attributes[i+1]) + `"`
-		}
-	}
-	return text
-}
-
-// escape also keeps a text on one line.
-func escape(text string) string {
-	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(text)) // a strings.Builder never fails
-	return escaped.String()
-}
-
-var quotes = strings.NewReplacer("&#34;", `"`, "&#39;", "'")
-
-// escapeText is escape outside an attribute, where quotes can stay legible.
-func escapeText(text string) string { return quotes.Replace(escape(text)) }

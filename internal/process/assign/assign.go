@@ -53,6 +53,14 @@ func (r Request) Seats(selectors []model.Selector, rule model.IfApplicant) (peop
 	if slices.ContainsFunc(found, func(n named) bool { return n.requested }) {
 		rule = model.AskApplicant
 	}
+	people, passes, err = r.seat(found, rule)
+	if rule == model.SkipApplicant && len(people) == 0 && err == nil {
+		return r.seat(found, model.PassApplicant)
+	}
+	return people, passes, err
+}
+
+func (r Request) seat(found []named, rule model.IfApplicant) (people []string, passes bool, err error) {
 	seen := map[string]bool{"": true}
 	for _, n := range found {
 		if n.id == r.Applicant && n.id != "" {
@@ -77,7 +85,7 @@ func (r Request) Seats(selectors []model.Selector, rule model.IfApplicant) (peop
 
 func (r Request) replaceApplicant(n named, rule model.IfApplicant) (string, error) {
 	switch {
-	case rule == model.DropApplicant:
+	case rule == model.DropApplicant, rule == model.SkipApplicant:
 		return "", nil
 	case rule == model.ApplicantLeader && n.leads != "":
 		return activeLeaderAbove(r.Directory, n.leads, n.id)
@@ -125,6 +133,8 @@ func Line(d Directory, id string, levels int) (line []flow.Department, _ error) 
 
 func (r Request) find(s model.Selector) ([]named, error) {
 	switch s.Kind {
+	case model.ByNobody:
+		return nil, nil
 	case model.ByUser:
 		return []named{{id: s.Name}}, nil
 	case model.ByApplicant:
@@ -138,7 +148,7 @@ func (r Request) find(s model.Selector) ([]named, error) {
 		}
 		return leaders(line), err
 	case model.ByLeaderOf:
-		return r.leadersOf([]string{s.Name})
+		return r.leadersOf([]string{s.Name}, s.Level)
 	case model.ByReportsTo:
 		return r.superior(s.Level)
 	case model.ByLeaderOfField:
@@ -146,7 +156,7 @@ func (r Request) find(s model.Selector) ([]named, error) {
 		if err != nil {
 			return nil, err
 		}
-		return r.leadersOf(departments)
+		return r.leadersOf(departments, s.Level)
 	case model.ByField, model.ByExpression, model.ChosenByApplicant, model.ChosenByPrevious:
 		ids, err := r.Data(s)
 		found := make([]named, len(ids))
@@ -175,10 +185,10 @@ func leaders(departments []flow.Department) (found []named) {
 	return found
 }
 
-func (r Request) leadersOf(departments []string) (found []named, _ error) {
+func (r Request) leadersOf(departments []string, levels int) (found []named, _ error) {
 	for _, id := range departments {
-		one, err := Line(r.Directory, id, 1)
-		if found = append(found, leaders(one)...); err != nil {
+		line, err := Line(r.Directory, id, max(levels, 1))
+		if found = append(found, leaders(line)...); err != nil {
 			return nil, err
 		}
 	}

@@ -4,6 +4,7 @@ package path
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 )
 
@@ -63,6 +64,16 @@ func (p Path) Add(node string, visit Visit, live func(yield func(*Visit) bool)) 
 		v.bypass(old)
 	}
 	for v := range live {
+		v.bypass(old)
+	}
+}
+
+// Drop forgets a visit. What followed from it now follows from what led to it, and stands for its decision.
+func (p Path) Drop(node string, live []*Visit) {
+	old := p[node]
+	delete(p, node)
+	for _, v := range slices.AppendSeq(slices.Clone(live), maps.Values(p)) {
+		v.Decided = v.Decided || old.Decided && slices.Contains(v.From, old.Seq)
 		v.bypass(old)
 	}
 }

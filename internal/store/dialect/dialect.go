@@ -16,7 +16,7 @@ var (
 	ErrConflict = errors.New("another command came first")
 	// ErrDeadlock says that the database gave up the whole transaction in favour of another.
 	ErrDeadlock = errors.New("the transaction lost to another")
-	// ErrExists says that a migration's index or column is there already.
+	// ErrExists says that a migration's index or column is there already, or one to drop is gone already.
 	ErrExists = errors.New("it exists already")
 )
 
@@ -48,6 +48,22 @@ type Statement struct {
 	Guard bool // it must match a row, or the whole list fails with ErrConflict
 }
 
+// Size is about how many bytes it takes to send some statements.
+func Size(statements ...Statement) (size int) {
+	for _, s := range statements {
+		size += len(s.SQL)
+		for _, arg := range s.Args {
+			switch arg := arg.(type) {
+			case string:
+				size += len(arg)
+			case []byte:
+				size += len(arg)
+			}
+		}
+	}
+	return size
+}
+
 // Syntax is where databases differ.
 type Syntax struct {
 	// Words replaces these markers, in pairs:
@@ -70,6 +86,8 @@ type Syntax struct {
 	RangesOfRows bool
 	// UseIndex is a format for the hint that follows a table's alias, or empty.
 	UseIndex string
+	// Views is for the views for reports.
+	Views ViewSyntax
 	// OnConflict ends an insert so that a row with the same key gets these columns, or with none stays as it is.
 	OnConflict func(key, columns []string) string
 }

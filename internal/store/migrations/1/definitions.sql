@@ -16,7 +16,7 @@ create table assent_resource (
   primary key (deployment, name)
 ) {small};
 
--- The content of resources (root is minus the deployment) and attachments, in pieces that fit any packet limit.
+-- The content of resources and models (root is minus the deployment or model) and of attachments, in pieces that fit any packet limit.
 create table assent_chunk (
   tenant {name} not null,
   root bigint not null,

@@ -55,6 +55,7 @@ create table assent_password (
   tenant {name} not null,
   user_id {name} not null,
   hash {name} not null,
+  given smallint not null,
   uses bigint not null,
   primary key (tenant, user_id)
 ) {small};

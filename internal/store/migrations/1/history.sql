@@ -1,11 +1,11 @@
 create table assent_visit (
   root bigint not null,
-  seq bigint not null,
   instance bigint not null,
   execution bigint not null,
-  within_seq bigint not null,
   started bigint not null,
   ended bigint not null,
+  seq integer not null,
+  within_seq integer not null,
   round integer not null,
   cancelled smallint not null,
   tenant {name} not null,
@@ -62,5 +62,16 @@ create table assent_attachment (
   name {name} not null,
   content_type {name} not null,
   size bigint not null,
+  content bigint not null,
   primary key (root, seq)
+) {small};
+
+-- A file that is still arriving. Here and in assent_attachment, content is the seq of its pieces in assent_chunk.
+create table assent_upload (
+  tenant {name} not null,
+  root bigint not null,
+  content bigint not null,
+  pieces integer not null,
+  touched bigint not null,
+  primary key (root, content)
 ) {small};

@@ -17,6 +17,7 @@ create table assent_instance (
   number {name} not null,
   status {name} not null,
   outcome {name} not null,
+  start_event {name} not null,
   end_event {name} not null,
   reason {text} not null,
   state {bytes},
@@ -53,12 +54,12 @@ create table assent_task (
   root bigint not null,
   ref bigint not null,
   instance bigint not null,
-  visit bigint not null,
   created bigint not null,
   priority bigint not null,
   due bigint not null,
   closed bigint not null,
-  closed_seq bigint not null,
+  visit integer not null,
+  closed_seq integer not null,
   superseded smallint not null,
   tenant {name} not null,
   node {name} not null,
@@ -99,8 +100,8 @@ create table assent_variable (
   name {name} not null,
   data {bytes} not null,
   primary key (root, scope, name)
-) {small};
-create index assent_variable_digest on assent_variable (digest, root, scope) where digest <> 0;
+) {large};
+create index assent_variable_digest on assent_variable (digest, root) where digest <> 0;
 
 -- The answers to commands that came with an idempotency key.
 create table assent_request (

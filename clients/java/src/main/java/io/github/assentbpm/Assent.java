@@ -21,7 +21,7 @@ public final class Assent {
   private static final int RECEIPTS_AT_ONCE = 100;
 
   private final HttpClient http;
-  private final String api;
+  private final String server;
   private final String credential;
 
   /**
@@ -34,7 +34,7 @@ public final class Assent {
 
   /** The same, through the caller's own client. */
   public Assent(String server, String credential, HttpClient http) {
-    this.api = server.replaceFirst("/$", "") + "/api/v1";
+    this.server = server.replaceFirst("/$", "");
     this.credential = credential;
     this.http = http;
   }
@@ -83,8 +83,13 @@ public final class Assent {
     }
   }
 
+  /** A request of the workers' protocol. */
+  byte[] acquire(String path, Object body) throws IOException {
+    return send(post("", body).uri(URI.create(server + "/external-job-api/acquire/jobs" + path)));
+  }
+
   HttpRequest.Builder at(String path) {
-    return HttpRequest.newBuilder(URI.create(api + path)).timeout(TIMEOUT).header("Authorization", "Bearer " + credential);
+    return HttpRequest.newBuilder(URI.create(server + "/api/v1" + path)).timeout(TIMEOUT).header("Authorization", "Bearer " + credential);
   }
 
   HttpRequest.Builder post(String path, Object body) throws IOException {

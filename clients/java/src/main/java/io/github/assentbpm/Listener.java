@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import javax.sql.DataSource;
 
@@ -23,11 +24,12 @@ public record Listener(String name, DataSource database, List<String> processes,
         root varchar(40) not null,
         seq bigint not null,
         applied smallint not null,
+        recorded bigint not null,
         primary key (subscriber, root, seq)
       )""";
 
   private static final String BY_KEY = " from assent_applied where subscriber = ? and root = ? and seq = ?";
-  private static final String INSERT = "insert into assent_applied (subscriber, root, seq, applied) values (?, ?, ?, ?)";
+  private static final String INSERT = "insert into assent_applied (subscriber, root, seq, applied, recorded) values (?, ?, ?, ?, ?)";
   private static final String HISTORY = """
       select max(case when applied = 1 then seq end), max(case when applied = 0 and seq < ? then seq end),
         max(case when seq = ? then applied end) from assent_applied where subscriber = ? and root = ?""";
@@ -87,6 +89,17 @@ public record Listener(String name, DataSource database, List<String> processes,
     return result;
   }
 
+  /**
+   * Forgets the events that were applied before a time, and returns how many they were.
+   * One of them that came again would be applied again. Failures are kept, since they hold back later events.
+   */
+  public int prune(Instant before) throws SQLException {
+    try (Connection connection = database.getConnection()) {
+      connection.setAutoCommit(true);
+      return update(connection, "delete from assent_applied where subscriber = ? and applied = 1 and recorded < ?", name, before.toEpochMilli());
+    }
+  }
+
   private Result transact(Event event, boolean inTurn) {
     try (Connection connection = database.getConnection()) {
       connection.setAutoCommit(false);
@@ -128,7 +141,7 @@ public record Listener(String name, DataSource database, List<String> processes,
     if (failedBefore) {
       update(connection, "delete" + BY_KEY + " and applied = 0", name, root, sequence);
     }
-    update(connection, INSERT, name, root, sequence, 1); // of two that have come this far, the key lets one through
+    update(connection, INSERT, name, root, sequence, 1, System.currentTimeMillis()); // of two that have come this far, the key lets one through
     handler.handle(connection, event);
     return new Result(Verdict.APPLIED, null);
   }
@@ -139,15 +152,15 @@ public record Listener(String name, DataSource database, List<String> processes,
       connection.setAutoCommit(true);
       try (PreparedStatement query = prepare(connection, "select 1" + BY_KEY, name, data.root(), data.sequence()); ResultSet row = query.executeQuery()) {
         if (!row.next()) {
-          update(connection, INSERT, name, data.root(), data.sequence(), 0);
+          update(connection, INSERT, name, data.root(), data.sequence(), 0, System.currentTimeMillis());
         }
       }
     }
   }
 
-  private static void update(Connection connection, String sql, Object... values) throws SQLException {
+  private static int update(Connection connection, String sql, Object... values) throws SQLException {
     try (PreparedStatement statement = prepare(connection, sql, values)) {
-      statement.executeUpdate();
+      return statement.executeUpdate();
     }
   }
 

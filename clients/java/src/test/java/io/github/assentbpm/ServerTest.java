@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetSocketAddress;
 import java.net.http.HttpRequest;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -81,6 +82,52 @@ class ServerTest {
     } finally {
       web.stop(0);
     }
+  }
+
+  private static final String PAYMENT = """
+      <definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:flowable="http://flowable.org/bpmn"><process id="payment">
+        <startEvent id="start"/><sequenceFlow sourceRef="start" targetRef="pay"/>
+        <serviceTask id="pay" flowable:delegateExpression="${pay}"><extensionElements>
+          <flowable:field name="ledger" stringValue="AP"/><flowable:failedJobRetryTimeCycle>R1/PT1S</flowable:failedJobRetryTimeCycle>
+        </extensionElements></serviceTask>
+        <sequenceFlow sourceRef="pay" targetRef="paid"/><endEvent id="paid"/>
+        <boundaryEvent id="broke" attachedToRef="pay"><errorEventDefinition errorRef="NO_FUNDS"/></boundaryEvent>
+        <sequenceFlow sourceRef="broke" targetRef="unpaid"/><endEvent id="unpaid"/>
+      </process></definitions>""";
+
+  private JsonNode pay(String key) throws Exception {
+    String id = assent.start(new Start("payment", "ann", key, Map.of("amount", new BigDecimal("9007199254740993.10"))), null).id();
+    while (true) {
+      JsonNode instance = Json.MAPPER.readTree(assent.send(assent.at("/instances/" + id)));
+      if (!instance.get("status").asText().equals("running")) {
+        return instance;
+      }
+      Thread.sleep(100);
+    }
+  }
+
+  @Test
+  void aWorker() throws Exception {
+    assent.send(assent.at("/deployments").POST(HttpRequest.BodyPublishers.ofString(PAYMENT)));
+    Thread thread;
+    try (Worker worker = new Worker(assent, "pay", job -> switch (job.businessKey()) {
+      case "broke" -> throw new Worker.BpmnError("NO_FUNDS");
+      case "throws" -> throw new IllegalStateException("the bank is closed");
+      case "unwritable" -> Map.of("result", new Object());
+      case "refused" -> Map.of("x".repeat(200), 1);
+      default -> Map.of("paid", job.variables().get("amount"), "ledger", job.fields().get("ledger"), "at", Instant.EPOCH);
+    })) {
+      thread = new Thread(worker);
+      thread.start();
+      assertEquals("paid", pay("good").get("endEvent").asText());
+      Map<String, Object> variables = assent.find("payment", "good").orElseThrow().variables();
+      assertEquals("9007199254740993.10 AP 1970-01-01T00:00:00Z", variables.get("paid") + " " + variables.get("ledger") + " " + variables.get("at"));
+      assertEquals("unpaid", pay("broke").get("endEvent").asText());
+      for (String key : List.of("throws", "unwritable", "refused")) {
+        assertEquals("failed", pay(key).get("status").asText(), key);
+      }
+    }
+    thread.join();
   }
 
   @Test

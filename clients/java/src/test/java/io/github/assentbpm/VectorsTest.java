@@ -46,6 +46,18 @@ class VectorsTest {
   }
 
   @Test
+  void pruning() throws Exception {
+    Listener listener = listener(new Service());
+    String process = texts("processes").get(0);
+    byte[] done = Json.MAPPER.writeValueAsBytes(Map.of("id", "works", "data", Map.of("process", process, "root", "7", "sequence", 1)));
+    byte[] failed = Json.MAPPER.writeValueAsBytes(Map.of("id", "fails", "data", Map.of("process", process, "root", "8", "sequence", 1)));
+    assertEquals(Listener.Verdict.APPLIED, listener.apply(done, false).verdict());
+    assertEquals(Listener.Verdict.FAILED, listener.apply(failed, false).verdict());
+    assertEquals(0, listener.prune(Instant.now().minusSeconds(3600)));
+    assertEquals(1, listener.prune(Instant.now().plusSeconds(3600)));
+  }
+
+  @Test
   void histories() throws Exception {
     for (JsonNode history : vectors.get("histories")) {
       Service service = new Service();

@@ -10,41 +10,6 @@ import (
 	"github.com/assent-bpm/assent/internal/process"
 )
 
-// startable finds the definition to start. An ordinary viewer cannot get round a change by naming an older version.
-func (u *Unit) startable(name string) (*process.Definition, error) {
-	if name == "" {
-		return nil, process.RequireName("process", "")
-	}
-	definition, err := world{u}.Current(name, "")
-	if err != nil || !u.caller.Limited() || name == definition.Key {
-		return definition, err
-	}
-	newest, err := u.Session.Definition(u.ctx, definition.Key, "")
-	if err == nil && newest.ID != definition.ID {
-		err = flow.ErrState.Refuse("definition %s has been replaced by a newer version", definition.ID).Coded(flow.CodeProcessSuperseded).OnField("process")
-	}
-	return definition, err
-}
-
-// Imagine asks about an empty draft that is never saved.
-func Imagine[T any](ctx context.Context, c Caller, start flow.Start, question func(*process.Instance) (T, error)) (answer T, err error) {
-	if c, err = c.Admit(ctx); err != nil {
-		return answer, err
-	}
-	return guarded(newUnit(ctx, c, c.Session(), nil), func(u *Unit) (T, error) {
-		definition, err := u.startable(start.Process)
-		if err != nil {
-			return answer, err
-		}
-		start.Draft, start.Variables, start.Chosen = true, nil, nil
-		in, err := u.Create(definition, start)
-		if err != nil {
-			return answer, err
-		}
-		return question(in)
-	})
-}
-
 // Offers lists the processes that someone could start once they had signed in, by category and name.
 func (c Caller) Offers(ctx context.Context, user string) ([]flow.Offer, error) {
 	c, err := c.Admit(ctx)

@@ -1,4 +1,4 @@
-package assent
+package directory
 
 import (
 	"cmp"
@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/assent-bpm/assent/flow"
-	"github.com/assent-bpm/assent/internal/directory"
 	"github.com/assent-bpm/assent/internal/engine"
 	"github.com/assent-bpm/assent/internal/store"
 )
@@ -18,36 +17,26 @@ const (
 	forSetup = "setup"
 )
 
-// NeedsSetup reports whether the built-in directory has no active administrator, a demo's aside.
-func (s Accounts) NeedsSetup(ctx context.Context) (bool, error) {
-	if !Directory(s).BuiltIn() {
-		return false, nil
-	}
-	return lacksAdministrator(ctx, s.v.caller.Session())
-}
-
-func lacksAdministrator(ctx context.Context, session store.Session) (bool, error) {
+// LacksAdministrator reports whether the built-in directory has no active administrator, a demo's aside.
+func LacksAdministrator(ctx context.Context, session store.Session) (bool, error) {
 	found, err := session.Users(ctx, flow.UserQuery{Right: flow.Administrator, State: flow.UserActive})
 	return err == nil && !slices.ContainsFunc(found.Items, func(u flow.User) bool { return !u.Demo() }), err
 }
 
-// SetupCode makes a code for [Accounts.SetUp] that lasts an hour. Show it only to whoever runs the server.
-func (s Accounts) SetupCode(ctx context.Context) (string, error) {
-	if err := Directory(s).mustBeBuiltIn(); err != nil {
-		return "", err
-	}
-	return engine.Do(ctx, s.caller(), engine.Named("setupCode"), func(u *engine.Unit) (string, error) {
+// SetupCode makes a code for [Accounts.SetUp].
+func (a Accounts) SetupCode(ctx context.Context) (string, error) {
+	return engine.Do(ctx, a.caller, engine.Named("setupCode"), func(u *engine.Unit) (string, error) {
 		u.Batch.DeleteExpiredSignIns(u.At)
-		return directory.NewToken(u.Batch, forSetup, "", u.At.Add(setupLifetime)), nil
+		return newToken(u.Batch, forSetup, "", u.At.Add(setupLifetime)), nil
 	})
 }
 
 // SetUp makes the first administrator, of a new user or one who is listed, and signs them in. That spends every code.
-func (s Accounts) SetUp(ctx context.Context, setup flow.Setup) (flow.Session, error) {
-	if err := cmp.Or(Directory(s).mustBeBuiltIn(), checkSetupCode(ctx, s.v.caller.Session(), setup.Code, s.v.caller.Now())); err != nil {
+func (a Accounts) SetUp(ctx context.Context, setup flow.Setup) (flow.Session, error) {
+	if err := checkSetupCode(ctx, a.caller.Session(), setup.Code, a.caller.Now()); err != nil {
 		return flow.Session{}, err
 	}
-	hash, err := directory.HashPassword(ctx, setup.User, setup.Password)
+	hash, err := hashPassword(ctx, setup.User, setup.Password)
 	if err != nil {
 		return flow.Session{}, err
 	}
@@ -57,27 +46,27 @@ func (s Accounts) SetUp(ctx context.Context, setup flow.Setup) (flow.Session, er
 	if setup.Name != "" {
 		change.Name = &setup.Name
 	}
-	session, err := engine.Do(ctx, s.caller(), engine.Named("setUp"), func(u *engine.Unit) (flow.Session, error) {
+	session, err := engine.Do(ctx, a.caller, engine.Named("setUp"), func(u *engine.Unit) (flow.Session, error) {
 		// The change locks the directory, so what is read after it still holds at the commit.
-		if _, err := directory.Sync(ctx, u.Session, u.Batch, flow.Sync{Users: []flow.UserChange{change}}); err != nil {
+		if _, err := Sync(ctx, u.Session, u.Batch, flow.Sync{Users: []flow.UserChange{change}}); err != nil {
 			return flow.Session{}, err
 		}
-		u.Batch.PutPassword(setup.User, hash)
+		u.Batch.PutPassword(setup.User, store.Password{Hash: hash})
 		u.Batch.DeleteTokens("", setup.User)
 		return openSession(u, flow.User{ID: setup.User}, flow.ByPassword), checkSetupCode(ctx, u.Session, setup.Code, u.At)
 	})
 	if err == nil {
-		session.User, err = Directory(s).User(ctx, setup.User)
+		session.User, err = a.user(ctx, setup.User)
 	}
 	return session, err
 }
 
 func checkSetupCode(ctx context.Context, session store.Session, code string, at time.Time) error {
-	token, found, err := session.Token(ctx, directory.Digest(code), at)
+	token, found, err := session.Token(ctx, Digest(code), at)
 	if err != nil || !found || token.Purpose != forSetup || token.Tenant != session.Tenant {
 		return cmp.Or[error](err, flow.ErrForbidden.Refuse("the setup code is wrong, used or more than an hour old").OnField("code"))
 	}
-	if lacks, err := lacksAdministrator(ctx, session); !lacks {
+	if lacks, err := LacksAdministrator(ctx, session); !lacks {
 		return cmp.Or[error](err, flow.ErrState.Refuse("there is an administrator already"))
 	}
 	return nil

@@ -1,0 +1,249 @@
+name: A request stays on its version until it is moved, and a dry run moves nothing
+define: [{process: p, steps: [{approve: lead, by: [bob]}, {approve: boss, by: [cat]}]}]
+steps:
+  - start: {process: p, by: ann}
+  - publish: {define: [{process: p, steps: [{approve: lead, by: [bob]}, {approve: boss, by: [dan]}]}]}
+  - {move: {dryRun: true}, expect: {preview: ["lead:bob", "boss:cat"]}}
+  - {move: {by: bob}, expect: {refused: true}}
+  - {move: {}, expect: {preview: ["lead:bob", "boss:dan"]}}
+  - {move: {}, expect: {todo: ["lead:bob"]}}
+  - {approve: {node: lead, by: bob}, expect: {todo: ["boss:dan"]}}
+---
+name: Gateways are known by their steps when their ids shift, and a return reopens one branch
+define:
+  - process: p
+    steps:
+      - parallel:
+          - steps: [{approve: legal, by: [bob]}]
+          - steps: [{approve: money, by: [cat, dan], vote: all}]
+      - {approve: boss, by: [eve]}
+steps:
+  - start: {process: p, by: ann}
+  - approve: {node: legal, by: bob}
+  - approve: {node: money, by: cat}
+  - publish:
+      define:
+        - process: p
+          steps:
+            - parallel:
+                - steps: [{approve: early, by: [fay]}]
+                - steps: [{copy: told, by: [gil]}]
+            - parallel:
+                - steps: [{approve: money, by: [cat, dan], vote: all}]
+                - steps: [{approve: legal, by: [bob]}]
+            - {approve: boss, by: [eve]}
+  - {move: {}, expect: {todo: ["money:dan"]}}
+  - {approve: {node: money, by: dan}, expect: {todo: ["boss:eve"], returnTargets: {boss: [money, legal, applicant]}}}
+  - {return: {node: boss, by: eve, to: legal}, expect: {todo: ["legal:bob"]}}
+  - {approve: {node: legal, by: bob}, expect: {todo: ["boss:eve"]}}
+---
+name: A renamed step needs a mapping where the request is, and can be taken back to with one
+define: [{process: p, steps: [{approve: lead, by: [bob], timeout: [{after: P1D, do: remind}]}, {approve: boss, by: [cat]}]}]
+steps:
+  - start: {process: p, by: ann}
+  - approve: {node: lead, by: bob}
+  - publish: {define: [{process: p, steps: [{approve: first, by: [bob], timeout: [{after: P2D, do: escalate}, {after: P1D, do: remind}]}, {handle: file, by: [cat]}, {approve: second, by: [cat]}]}]}
+  - advance: PT1H
+  - {move: {}, expect: {refused: true, todo: ["boss:cat"]}}
+  - {move: {mapping: {boss: file}}, expect: {refused: true}}
+  - {move: {mapping: {boss: nowhere}}, expect: {refused: true}}
+  - {move: {mapping: {lead: first, boss: second}}, expect: {todo: ["second:cat"], returnTargets: {second: [first, applicant]}}}
+  - takeBack: {node: lead, by: bob}
+    expect: {todo: ["first:bob"], timers: [{node: first, due: "2026-01-06T09:00:00Z"}, {node: first, due: "2026-01-07T10:00:00Z"}]}
+---
+name: A step that has passed and is gone leaves the path, and what led to it stays
+define: [{process: p, withdraw: beforeFirstDecision, steps: [{approve: a, by: [bob]}, {approve: b, by: [cat]}, {approve: c, by: [dan]}]}]
+steps:
+  - start: {process: p, by: ann}
+  - approve: {node: a, by: bob}
+  - approve: {node: b, by: cat}
+  - publish: {define: [{process: p, withdraw: beforeFirstDecision, steps: [{approve: a, by: [bob]}, {approve: c, by: [dan]}]}]}
+  - {move: {}, expect: {returnTargets: {c: [a, applicant]}}}
+  - {takeBack: {node: b, by: cat}, expect: {refused: true}}
+  - publish: {define: [{process: p, withdraw: beforeFirstDecision, steps: [{approve: c, by: [dan]}]}]}
+  - {move: {}, expect: {returnTargets: {c: [applicant]}}}
+  - {withdraw: {by: ann}, expect: {refused: true}}
+---
+name: Branches that are under way must stay joined, and gain no sibling
+define:
+  - process: p
+    steps: [{parallel: [{steps: [{approve: a, by: [bob]}]}, {steps: [{approve: b, by: [cat]}]}]}, {approve: z, by: [eve]}]
+steps:
+  - start: {process: p, by: ann}
+  - publish: {define: [{process: p, steps: [{approve: a, by: [bob]}, {approve: b, by: [cat]}, {approve: z, by: [eve]}]}]}
+  - {move: {}, expect: {refused: true}}
+  - publish:
+      define:
+        - process: p
+          steps:
+            - parallel: [{steps: [{approve: a, by: [bob]}]}, {steps: [{approve: b, by: [cat]}]}, {steps: [{approve: c, by: [dan]}]}]
+            - {approve: z, by: [eve]}
+  - {move: {}, expect: {refused: true}}
+  - approve: {node: a, by: bob}
+  - {move: {}, expect: {refused: true}}
+  - approve: {node: b, by: cat}
+  - {move: {}, expect: {todo: ["z:eve"]}}
+  - {return: {node: z, by: eve, to: a}, expect: {todo: ["a:bob"]}}
+  - {approve: {node: a, by: bob}, expect: {todo: ["z:eve"], incidents: []}}
+---
+name: The arrival of a branch that is gone goes with it
+define:
+  - process: p
+    steps: [{parallel: [{steps: [{approve: a, by: [bob]}]}, {steps: [{approve: b, by: [cat]}]}]}, {approve: z, by: [eve]}]
+steps:
+  - start: {process: p, by: ann}
+  - approve: {node: a, by: bob}
+  - publish: {define: [{process: p, steps: [{approve: b, by: [cat]}, {approve: z, by: [eve]}]}]}
+  - {move: {}, expect: {todo: ["b:cat"]}}
+  - approve: {node: b, by: cat}
+  - {approve: {node: z, by: eve}, expect: {outcome: approved}}
+---
+name: An open round takes a new rule, unless that would decide it
+define: [{process: p, steps: [{approve: board, by: [bob, cat, dan], vote: all}]}]
+steps:
+  - start: {process: p, by: ann}
+  - approve: {node: board, by: bob}
+  - publish: {define: [{process: p, steps: [{approve: board, by: [bob, cat, dan]}]}]}
+  - {move: {}, expect: {refused: true}}
+  - publish: {define: [{process: p, steps: [{approve: board, by: [bob, cat, dan, eve], vote: {need: 4}}]}]}
+  - {move: {}, expect: {refused: true}}
+  - publish: {define: [{process: p, steps: [{approve: board, by: [bob, cat, dan], vote: inOrder}]}]}
+  - {move: {}, expect: {refused: true}}
+  - publish: {define: [{process: p, steps: [{approve: board, by: [eve, fay], vote: {need: 2}}]}]}
+  - {move: {}, expect: {todo: ["board:cat", "board:dan"]}}
+  - {approve: {node: board, by: dan}, expect: {outcome: approved}}
+---
+name: An unchanged timeout keeps its time, and a new one counts from the move
+define: [{process: p, steps: [{approve: a, by: [bob], timeout: [{after: PT4H, do: remind, times: 2}, {after: P1D, do: reject}]}]}]
+steps:
+  - start: {process: p, by: ann}
+  - advance: PT5H
+  - publish: {define: [{process: p, steps: [{approve: a, by: [bob], timeout: [{after: PT4H, do: approve}, {after: PT4H, do: remind, times: 2}]}]}]}
+  - move: {}
+    expect: {todo: ["a:bob"], timers: [{node: a, due: "2026-01-05T17:00:00Z"}, {node: a, due: "2026-01-05T18:00:00Z"}]}
+  - {advance: PT3H, expect: {todo: ["a:bob"], timers: [{node: a, due: "2026-01-05T18:00:00Z"}]}}
+  - {advance: PT1H, expect: {outcome: approved}}
+---
+name: A suspended request is moved and stays so, and a draft or an ended one is refused
+define: [{process: p, steps: [{approve: a, by: [bob]}]}]
+steps:
+  - start: {process: p, by: ann, draft: true}
+  - publish: {define: [{process: p, steps: [{approve: b, by: [bob]}]}]}
+  - {move: {}, expect: {refused: true}}
+  - submit: {by: ann}
+  - suspend: {}
+  - publish: {define: [{process: p, steps: [{approve: b, by: [bob], timeout: [{after: PT1H, do: approve}]}]}]}
+  - {move: {}, expect: {status: suspended}}
+  - {advance: PT2H, expect: {status: suspended}}
+  - {resume: {}, expect: {outcome: approved}}
+  - publish: {define: [{process: p, steps: []}]}
+  - {move: {}, expect: {refused: true}}
+---
+name: A step that had nobody to ask is retried with the new version's people
+define: [{process: p, steps: [{approve: a, by: {field: who}}]}]
+steps:
+  - {start: {process: p, by: ann}, expect: {incidents: [a]}}
+  - publish: {define: [{process: p, steps: [{approve: b, by: [bob]}]}]}
+  - {move: {mapping: {a: b}}, expect: {incidents: [b], status: failed}}
+  - {retry: {node: b}, expect: {todo: ["b:bob"], status: running}}
+---
+name: A called instance is moved by itself, and a direct return outlasts both moves
+define:
+  - {process: p, steps: [{approve: lead, by: [bob]}, {call: check, process: q}, {approve: boss, by: [eve]}]}
+  - {process: q, steps: [{approve: a, by: [cat]}, {approve: b, by: [dan]}]}
+steps:
+  - start: {process: p, by: ann}
+  - approve: {node: lead, by: bob}
+  - approve: {node: a, by: cat}
+  - publish:
+      define:
+        - {process: p, steps: [{approve: lead, by: [bob]}, {call: review, process: q}, {approve: boss, by: [fay]}]}
+        - {process: q, steps: [{approve: a, by: [cat]}, {approve: c, by: [dan]}]}
+  - {move: {process: q, mapping: {b: c}}, expect: {todo: ["c:dan"], returnTargets: {c: [a, lead, applicant]}}}
+  - {return: {node: c, by: dan, to: lead, direct: true}, expect: {todo: ["lead:bob"]}}
+  - move: {mapping: {check: review}}
+  - {approve: {node: lead, by: bob}, expect: {todo: ["c:dan"]}}
+  - {approve: {node: c, by: dan}, expect: {todo: ["boss:fay"]}}
+---
+name: What the new version hides is hidden from those who are there, have been, or were let in by them
+define:
+  - process: p
+    form: [{field: pay, type: number}, {field: bank, type: text}]
+    steps:
+      - {copy: told, by: [gil]}
+      - {approve: a, by: [bob]}
+      - {approve: b, by: [cat], fields: {pay: edit, bank: hidden}}
+steps:
+  - start: {process: p, by: ann, variables: {pay: 5, bank: X}}
+  - approve: {node: a, by: bob}
+  - {copy: {by: bob, users: [hal]}, expect: {sees: {cat: {pay: 5}, hal: {pay: 5, bank: X}}}}
+  - publish:
+      define:
+        - process: p
+          form: [{field: pay, type: number}, {field: bank, type: text}]
+          steps:
+            - {copy: told, by: [gil], fields: {bank: hidden}}
+            - {approve: a, by: [bob], fields: {pay: hidden}}
+            - {approve: b, by: [cat], fields: {pay: hidden}}
+  - move: {}
+    expect: {sees: {ann: {pay: 5, bank: X}, gil: {pay: 5}, bob: {bank: X}, hal: {bank: X}, cat: {bank: X}}}
+---
+name: A hidden field that leaves the form stays hidden, and a new field gets its default
+define:
+  - process: p
+    form: [{field: days, type: number}, {field: illness, type: text}]
+    steps: [{approve: a, by: [bob], fields: {illness: hidden}}, {approve: b, by: [cat], fields: {illness: hidden}}]
+steps:
+  - start: {process: p, by: ann, variables: {days: 2, illness: flu}}
+  - publish:
+      define:
+        - process: p
+          title: "${hours} hours"
+          form: [{field: days, type: number}, {field: hours, type: number, computed: days * 8}, {field: paid, type: text, default: "yes"}]
+          steps: [{approve: a, by: [bob]}, {approve: b, by: [cat]}]
+  - {move: {}, expect: {title: 16 hours, variables: {days: 2, illness: flu, hours: 16, paid: "yes"}}}
+  - approve: {node: a, by: bob}
+    expect: {sees: {bob: {days: 2, hours: 16, paid: "yes"}, cat: {days: 2, hours: 16, paid: "yes"}}}
+---
+name: A step that has passed and is now final seals the path
+define: [{process: p, steps: [{approve: a, by: [bob]}, {handle: pay, by: [cat]}, {approve: c, by: [dan]}]}]
+steps:
+  - start: {process: p, by: ann}
+  - approve: {node: a, by: bob}
+  - approve: {node: pay, by: cat}
+  - publish: {define: [{process: p, steps: [{approve: a, by: [bob]}, {handle: pay, by: [cat], final: true}, {approve: c, by: [dan]}]}]}
+  - {move: {}, expect: {returnTargets: {c: []}}}
+  - {withdraw: {by: ann}, expect: {refused: true}}
+---
+name: A later move hides a field from those whose steps an earlier one renamed or dropped
+define: [{process: p, steps: [{approve: a, by: [bob]}, {copy: told, by: [gil]}, {approve: gone, by: [eve]}, {approve: b, by: [cat, dan], vote: all}]}]
+steps:
+  - start: {process: p, by: ann, variables: {pay: 5, days: 2}}
+  - approve: {node: a, by: bob}
+  - approve: {node: gone, by: eve}
+  - approve: {node: b, by: cat}
+  - publish: {define: [{process: p, steps: [{approve: a2, by: [bob]}, {copy: told2, by: [gil]}, {approve: b2, by: [cat, dan], vote: all}]}]}
+  - move: {mapping: {a: a2, told: told2, b: b2}}
+  - publish:
+      define:
+        - process: p
+          steps:
+            - {approve: a3, by: [bob], fields: {pay: hidden}}
+            - {copy: told2, by: [gil], fields: {pay: hidden}}
+            - {approve: gone, by: [eve], fields: {days: hidden}}
+            - {approve: b2, by: [cat, dan], vote: all, fields: {pay: hidden}}
+  - move: {mapping: {a2: a3}}
+    expect: {sees: {bob: {days: 2}, gil: {days: 2}, eve: {pay: 5}, cat: {days: 2}, dan: {days: 2}}}
+  - publish: {define: [{process: p, steps: [{approve: a3, by: [bob]}, {approve: b2, by: [cat, dan], vote: all}]}]}
+  - {move: {}, expect: {sees: {bob: {pay: 5, days: 2}, gil: {days: 2}, eve: {pay: 5}, cat: {pay: 5, days: 2}}}}
+---
+name: Steps that have swapped their ids keep their own people
+define: [{process: p, steps: [{approve: a, by: [bob], fields: {pay: hidden}}, {approve: b, by: [cat]}, {approve: c, by: [dan]}]}]
+steps:
+  - start: {process: p, by: ann, variables: {pay: 5, days: 2}}
+  - approve: {node: a, by: bob}
+  - approve: {node: b, by: cat}
+  - publish: {define: [{process: p, steps: [{approve: b, by: [bob], fields: {pay: hidden}}, {approve: a, by: [cat]}, {approve: c, by: [dan]}]}]}
+  - move: {mapping: {a: b, b: a}}
+  - publish: {define: [{process: p, steps: [{approve: b, by: [bob], fields: {pay: hidden}}, {approve: a, by: [cat], fields: {pay: read, days: hidden}}, {approve: c, by: [dan]}]}]}
+  - {move: {}, expect: {sees: {bob: {days: 2}, cat: {pay: 5}}}}

@@ -1,0 +1,117 @@
+// Package jeeflow translates jeeflow's flow JSON to a graph, and reports what it changed or could not carry over.
+package jeeflow
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/assent-bpm/assent/flow"
+	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/model"
+)
+
+// typePrefix begins the type of a node. jeeflow's Java port does without it.
+const typePrefix = "snaker:"
+
+// Matches reports whether a document is a flow of jeeflow.
+func Matches(doc *document.Node) bool {
+	root := element{doc: doc}
+	isTyped := func(node *document.Node) bool { return strings.HasPrefix(scalar(node.Get("type")), typePrefix) }
+	isLogicFlow := func(edge *document.Node) bool { return edge.Get("sourceNodeId") != nil }
+	return doc.Get("process") == nil && (slices.ContainsFunc(root.get("nodes").Items, isTyped) || slices.ContainsFunc(root.get("edges").Items, isLogicFlow))
+}
+
+// translation is the state of one import.
+type translation struct {
+	report
+	key    string
+	nodes  []*node
+	named  map[string]*node // by jeeflow's id
+	edges  []*edge
+	fields []string // of the form; nil if there is none
+	// editable are the variables that approvers may change, unless their task says otherwise.
+	editable []string
+	// variables are those that a request can have, if a form closes them to others.
+	variables map[string]bool
+	splits    bool // some node starts several branches
+	steerable bool // a variable that no form shows can replace an approver
+}
+
+// process is the head of a graph.
+type process struct {
+	Process     string `json:"process"`
+	Name        string `json:"name,omitempty"`
+	Category    string `json:"category,omitempty"`
+	FormKey     string `json:"formKey,omitempty"`
+	ProgramOnly bool   `json:"programOnly,omitempty"`
+}
+
+// Translate returns a flow as a graph, whose parts have the lines that they came from.
+func Translate(doc *document.Node) (*document.Node, flow.Problems) {
+	t := &translation{named: map[string]*node{}}
+	root := element{&t.report, doc, model.Place{Kind: "process", Line: doc.Line}}
+	name := root.text("name")
+	if name == "" {
+		root.fault("jeeflowNoName", "it needs name, which is the key that starts it")
+	}
+	t.key = spellable(name)
+	if root.place.ID = t.key; t.key != name && name != "" {
+		root.warn("jeeflowKey", "its name %.200q cannot be a key here; start it by this one", name)
+	}
+	form := t.form(root)
+	t.read(root)
+	if t.editable = t.fields; t.fields == nil { // or what an applicant put there first would stand
+		t.editable = t.assigningTaskFields()
+	}
+	head := process{Process: t.key, Name: root.text("displayName"), Category: root.text("type")}
+	if applicationForm := t.foldApplication(); t.fields == nil {
+		head.FormKey = cmp.Or(root.text("instanceUrl"), applicationForm)
+	}
+	t.reportProcess(root)
+
+	nodes, edges := t.write()
+	if head.ProgramOnly = t.steerable; t.steerable {
+		root.warn("jeeflowProgramOnly", "it has no form, and its variables can replace an approver, so only a program may start it; "+
+			"to offer it to people, give it a form and remove programOnly")
+	}
+	graph := written(doc.Line, head)
+	graph.Fields = append(graph.Fields, list("nodes", doc.Line, nodes), list("edges", doc.Line, edges))
+	if form != nil {
+		graph.Fields = append(graph.Fields, list("form", doc.Line, form))
+	}
+	return graph, t.problems
+}
+
+func (t *translation) reportProcess(root element) {
+	root.warn("jeeflowVariables", "the variables tf_nextNodeOperator, f_nextNodeOperator, tf_ccActors and f_ccActors have no effect here; "+
+		"people are chosen where a step has chosenBy, and copies are sent by the copy action")
+	root.interceptors()
+	if root.enabled("selectUserOnInitiate") {
+		root.warn("jeeflowSelectUser", "selectUserOnInitiate is not carried over, so a step that names its people keeps them; to let the applicant choose, give it by: {chosenBy: applicant}")
+	}
+	if table := root.text("relTableName"); table != "" {
+		root.warn("jeeflowTable", "nothing is written to the table %.80q; have a webhook or a listener store the result", table)
+	}
+	if root.text("instanceNoClass") != "" {
+		root.warn("jeeflowNumber", "instanceNoClass is not carried over; to number requests, give the process a number")
+	}
+	if root.text("expireTime") != "" {
+		root.warn("jeeflowProcessExpiry", "its expireTime is not carried over; give its steps timeouts")
+	}
+}
+
+// written returns a value as part of a document, all at one line.
+func written[T any](line int, value T) *document.Node {
+	text, _ := json.Marshal(value) // the types of this package always can be
+	documents, err := document.ParseAt(text, func(int) int { return line })
+	if err != nil { // it is past a limit; a graph with an empty part is refused at this line
+		return &document.Node{Line: line}
+	}
+	return documents[0]
+}
+
+func list(key string, line int, items []*document.Node) document.Field {
+	return document.Field{Key: key, Line: line, Value: &document.Node{Line: line, Items: append([]*document.Node{}, items...)}}
+}

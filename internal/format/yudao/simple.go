@@ -1,0 +1,241 @@
+package yudao
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/assent-bpm/assent/flow"
+	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/steps"
+	"github.com/assent-bpm/assent/internal/model"
+)
+
+// The types of node.
+const (
+	startNode     = 0
+	endNode       = 1
+	applicantNode = 10
+	approverNode  = 11
+	copyNode      = 12
+	handlerNode   = 13
+	delayNode     = 14
+	triggerNode   = 15
+	childNode     = 20
+	exclusiveNode = 51
+	parallelNode  = 52
+	inclusiveNode = 53
+	routerNode    = 54
+)
+
+var branchKinds = map[int]string{exclusiveNode: "choose", parallelNode: "parallel", inclusiveNode: "include"}
+
+var nodeKeys = strings.Fields(`id type name showText activityStatus attachNodeId childNode conditionNodes conditionSetting
+	candidateStrategy candidateParam approveType approveMethod approveRatio rejectHandler assignStartUserHandlerType assignEmptyHandler
+	timeoutHandler fieldsPermission buttonsSetting signEnable reasonRequire skipExpression taskCreateListener taskAssignListener
+	taskCompleteListener delaySetting triggerSetting childProcessSetting routerGroups routerDefaultFlowId`)
+
+var tooManySteps = fmt.Sprintf("the process has more than %d nodes; split it into processes that call each other", steps.MostSteps)
+
+// tree is a simple model that is being turned into steps.
+type tree struct {
+	nodes   int
+	entries map[string]string // the step at which a router enters each node, which for the end is ""
+	closing string            // the step that runs before the end, if one does
+	routes  bool
+	// standIns are the steps that hold the place of what the steps format cannot say.
+	standIns []standIn
+}
+
+func (p part) design() (Import, error) {
+	design := p.mapping().text("process", p.place.ID).text("name", p.text("name")).
+		text("description", p.text("description")).text("category", p.text("category")).join(p.policy())
+	t := &tree{entries: map[string]string{}}
+	list := t.processTrigger(p, "processBeforeTriggerSetting", "processBeforeTrigger", "as the first step, and again after each return to the applicant")
+	p.approved = true
+	last := t.processTrigger(p, "processAfterTriggerSetting", "processAfterTrigger", "as the last step, and the instance is approved once it has succeeded")
+	if p.approved = false; last != nil {
+		t.closing = "processAfterTrigger"
+	}
+	root := p.embedded("simpleModel")
+	if !root.has("id") {
+		root.fault("id", "yudaoNoDesign", "its tree must begin with a node that has an id")
+	}
+	list = append(list, t.chain(root, 0, true)...)
+	if design.join(p.programOnly()).list("steps", append(list, last...)...); len(t.standIns) == 0 || p.refusal != "" {
+		return Import{Design: design.Node}, nil
+	}
+	return t.draw(p.importer, design.Node)
+}
+
+func (t *tree) processTrigger(p part, key, id, when string) []mapping {
+	if !p.group(key).has("url") {
+		return nil
+	}
+	p.warn(key, "yudaoProcessTrigger", "its %s is called %s", key, when)
+	return p.in(key).requestSteps(id, "", "")
+}
+
+// chain translates a node and all that follow it. isLast says that nothing follows the chain itself.
+func (t *tree) chain(p part, depth int, isLast bool) (list []mapping) {
+	for ; p.has("id"); p = p.group("childNode") {
+		p.place = model.Place{Kind: "node", ID: p.text("id")}
+		if !t.fits(p) {
+			return nil
+		}
+		next := p.in("childNode")
+		switch kind := p.number("type"); {
+		case !p.has("type"):
+			p.fault("type", "yudaoNoType", "it has no type")
+		case kind == startNode, kind == applicantNode:
+			if p.applicant(); depth > 0 || len(list) > 0 {
+				p.fault("type", "yudaoApplicantLate", "the applicant's node must come first")
+			}
+		case kind == endNode:
+			if t.entries[p.place.ID] = t.closing; !isLast || next.has("id") {
+				p.fault("type", "yudaoEarlyEnd", "it is an end, and other nodes come after it; use a router to the last end")
+			}
+		case branchKinds[kind] != "":
+			t.entries[p.place.ID] = p.place.ID
+			list = append(list, t.branches(p, branchKinds[kind], depth, isLast && (!next.has("id") || next.number("type") == endNode)))
+		default:
+			t.entries[p.place.ID] = p.place.ID
+			list = append(list, t.activity(p, kind)...)
+		}
+	}
+	if p.has("type") || p.has("childNode") {
+		p.warn("type", "yudaoChainEnds", "the node after it has no id, so as in yudao the chain ends there, and the rest is left out")
+	}
+	return list
+}
+
+func (t *tree) fits(p part) bool {
+	if t.nodes++; t.nodes == steps.MostSteps+3 { // the applicant and the end are no steps
+		p.refusal = flow.ErrLimit
+		p.fault("id", "tooLarge", "%s", tooManySteps)
+	}
+	p.mentionOthers(nodeKeys)
+	return p.refusal != flow.ErrLimit
+}
+
+func (t *tree) branches(p part, kind string, depth int, isLast bool) mapping {
+	if depth == flow.MaxNesting {
+		p.refusal = flow.ErrLimit
+		p.fault("id", "tooDeep", "its branches are nested more than %d deep", flow.MaxNesting)
+	}
+	var arms []mapping
+	for _, arm := range p.list("conditionNodes") {
+		arm.place = model.Place{Kind: "arm", ID: arm.text("id")}
+		if !t.fits(arm) {
+			break
+		}
+		written := arm.mapping().text("id", arm.place.ID).text("name", arm.text("name"))
+		if setting := arm.group("conditionSetting"); kind != "parallel" && !setting.flag("defaultFlow") {
+			written.put("when", written.scalar(setting.neededCondition()))
+		}
+		arms = append(arms, written.list("steps", t.chain(arm.group("childNode"), depth+1, isLast)...))
+	}
+	return p.mapping().text("id", p.place.ID).text("name", p.text("name")).list(kind, arms...)
+}
+
+func (p part) neededCondition() string {
+	condition := p.condition()
+	if condition == "" {
+		p.fault("conditionType", "noCondition", "it has no condition, and is not the default")
+	}
+	return condition
+}
+
+func (p part) step(kind string) mapping {
+	return p.mapping().text(kind, p.place.ID).text("name", p.text("name"))
+}
+
+func (t *tree) activity(p part, kind int) []mapping {
+	switch kind {
+	case approverNode, handlerNode:
+		return []mapping{t.approver(p, kind == handlerNode)}
+	case copyNode:
+		return []mapping{p.step("copy").join(p.copy())}
+	case delayNode:
+		setting := p.group("delaySetting")
+		return []mapping{p.step("wait").text([]string{"for", "for", "until"}[setting.code("delayType", 2)], setting.text("delayTime"))}
+	case triggerNode:
+		return t.trigger(p)
+	case childNode:
+		return t.hold(p, p.place.ID, p.group("childProcessSetting").child)
+	case routerNode:
+		t.routes = true
+		return t.hold(p, p.place.ID, p.router)
+	}
+	p.fault("type", "yudaoNodeType", "the type of node %d is not known", kind)
+	return nil
+}
+
+func (t *tree) approver(p part, handles bool) mapping {
+	if !p.has("approveType") && !handles {
+		p.warn("approveType", "yudaoApproveType", "it has no approveType, so people decide it")
+	}
+	kind, settings := p.approval(handles, p.vote)
+	step := p.step(string(kind)).join(settings)
+	if p.number("approveType") > 1 {
+		return step
+	}
+	for _, listener := range [][2]string{{"taskCreateListener", "create"}, {"taskAssignListener", "assignment"}, {"taskCompleteListener", "complete"}} {
+		if setting := p.group(listener[0]); setting.flag("enable") {
+			p.dropListener(listener[1], setting.doc)
+		}
+	}
+	skip := p.bare("skipExpression")
+	if skip == "" {
+		return step
+	}
+	p.steeredBy(skip)
+	t.entries[p.place.ID] = p.place.ID + "_skip"
+	return p.mapping().text("id", t.entries[p.place.ID]).list("choose", p.mapping().text("when", skip).list("steps"), p.mapping().list("steps", step))
+}
+
+func (p part) vote() vote {
+	v := vote{method: p.code("approveMethod", inOrder)}
+	switch ratio := p.number("approveRatio"); {
+	case v.method == 0:
+		p.warn("approveMethod", "yudaoApproveMethod", "it has no approveMethod, so any one of its people decides")
+	case v.method == byRatio && (ratio < 1 || ratio > 100):
+		p.fault("approveRatio", "yudaoRatio", "its approveRatio must be a percentage from 1 to 100")
+	case v.method == byRatio:
+		v.need = strconv.Itoa(ratio) + "%"
+	}
+	v.method = cmp.Or(v.method, anyOne)
+	return v
+}
+
+func (t *tree) trigger(p part) []mapping {
+	setting, id := p.group("triggerSetting"), p.place.ID
+	switch setting.number("type") {
+	case sendRequest:
+		return setting.group("httpRequestSetting").requestSteps(id, p.text("name"), "")
+	case sendAndWait:
+		callback := id + "_callback"
+		return append(setting.group("httpRequestSetting").requestSteps(id, p.text("name"), callback), t.hold(p, callback, receive)...)
+	case setFields, deleteFields:
+		return []mapping{p.step("set").put("variables", p.assignments(setting.list("formSettings")).Node)}
+	}
+	setting.unknownTrigger("type")
+	return nil
+}
+
+// requestSteps sends a request, and then takes its answer apart. In yudao nothing keeps a return from going behind it.
+func (p part) requestSteps(id, name, callback string) []mapping {
+	r := p.request(id, callback)
+	http := p.mapping().text("url", r.url).put("headers", r.headers.Node).text("body", r.body).text("result", r.result)
+	list := []mapping{p.mapping().text("run", id).text("name", name).put("http", http.Node).flag("final", false)}
+	if r.result == "" {
+		return list
+	}
+	variables := p.mapping()
+	for _, take := range r.takes.Fields {
+		variables.text(take.Key, template(fmt.Sprint(take.Value.Scalar)))
+	}
+	variables.put(r.result, &document.Node{Line: p.doc.Line}) // or it would show approvers the fields that are hidden from them
+	return append(list, p.mapping().text("set", r.result).text("name", name).put("variables", variables.Node))
+}

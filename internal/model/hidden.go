@@ -1,0 +1,69 @@
+package model
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/assent-bpm/assent/flow"
+)
+
+// TraceHidden prepares [Step.Hidden] and [Process.EverHidden]. It is called when the process is whole, and again if node types then add to it.
+func (p *Process) TraceHidden() {
+	madeFrom := map[string][]string{}
+	note := func(name string, sources expressions) {
+		for _, e := range sources {
+			for _, source := range e.Variables() {
+				madeFrom[source] = append(madeFrom[source], name)
+			}
+		}
+	}
+	if p.Policy.Form != nil {
+		for name, formulas := range p.Policy.Form.Formulas() {
+			note(name, formulas)
+		}
+	}
+	for n := range p.All() {
+		for _, assignment := range n.Set {
+			var sources expressions
+			sources.addLeaves(assignment.Value)
+			note(assignment.Name, sources)
+		}
+		if n.Loop != nil && n.Loop.Collection != nil && n.Loop.ElementVariable != "" {
+			note(n.Loop.ElementVariable, expressions{n.Loop.Collection})
+		}
+	}
+	ever := map[string]bool{}
+	for n := range p.All() {
+		if n.Step != nil {
+			n.Step.madeFrom = madeFrom
+		}
+		for _, name := range n.Step.Hidden() {
+			ever[name] = true
+		}
+	}
+	p.everHidden = slices.Sorted(maps.Keys(ever))
+}
+
+// Hidden lists what a step hides, with all that the process makes from that, unless the step names it as read or edit.
+func (s *Step) Hidden() (names []string) {
+	if s == nil {
+		return nil
+	}
+	for name, access := range s.Fields {
+		if access == flow.Hidden {
+			names = append(names, name)
+		}
+	}
+	seen := map[string]bool{}
+	for i := 0; i < len(names); i++ {
+		for _, made := range s.madeFrom[names[i]] {
+			if _, named := s.Fields[made]; !named && !seen[made] {
+				seen[made], names = true, append(names, made)
+			}
+		}
+	}
+	return names
+}
+
+// EverHidden lists what some step hides, in order. The list must not be changed.
+func (p *Process) EverHidden() []string { return p.everHidden }
