@@ -2,6 +2,7 @@ import { defineConfig } from "@playwright/test";
 
 const desk = { viewport: { width: 1360, height: 860 } };
 const phone = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
+const deskOnly = "**/e2e/design/**";
 
 export default defineConfig({
   testDir: "e2e",
@@ -20,8 +21,8 @@ export default defineConfig({
   },
   projects: [
     { name: "desk-en", use: { ...desk, locale: "en-GB" } },
-    { name: "phone-zh", use: { ...phone, locale: "zh-CN" } },
+    { name: "phone-zh", use: { ...phone, locale: "zh-CN" }, testIgnore: deskOnly },
     { name: "desk-zh", use: { ...desk, locale: "zh-CN" }, grep: /@everywhere/ },
-    { name: "phone-en", use: { ...phone, locale: "en-GB" }, grep: /@everywhere/ },
+    { name: "phone-en", use: { ...phone, locale: "en-GB" }, grep: /@everywhere/, testIgnore: deskOnly },
   ],
 });

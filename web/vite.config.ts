@@ -18,6 +18,7 @@ export default defineConfig({
   plugins: [react(), styleNonce],
   build: {
     assetsInlineLimit: 0,
+    license: { fileName: "licenses.md" },
     reportCompressedSize: false,
     chunkSizeWarningLimit: 800,
   },

@@ -9,7 +9,7 @@ import { binary } from "./build";
 
 export { expect };
 
-const adminKey = "a-key-for-the-browser-tests";
+export const adminKey = "a-key-for-the-browser-tests";
 
 export interface Server {
   url: string;

@@ -102,7 +102,8 @@ test("a request is returned, edited, resubmitted and withdrawn", async ({ page, 
   await visit("bob", path);
   await act.decide("return", "Too little");
   await act.become("Ann Lee");
-  await expect(page.getByText(t.request.withYou)).toBeVisible();
+  await expect(page.getByRole("alert").filter({ hasText: t.request.withYou })).toContainText("Too little");
+  await expect(act.heading).toContainText(t.timeline.toResubmit);
   await expect(act.timeline).toContainText("Too little");
   await act.open("edit");
   await page.getByLabel("Amount").fill("2000");
@@ -196,4 +197,54 @@ test("a step asks for a comment and a signature", async ({ page, t, act, visit, 
   await inspect(page, "signature");
   await sheet.confirm();
   await expect(act.timeline.getByRole("img", { name: t.timeline.signature })).toHaveJSProperty("naturalWidth", 800);
+});
+
+test("advice is asked for and given, and an approval is taken back", async ({ page, t, act, visit, trial }) => {
+  const { path } = await trial({ subject: "Advised", amount: 2000 });
+  await visit("bob", path);
+  const asking = await act.open("delegate");
+  await act.pick(asking, "Felix Feng");
+  await asking.confirm();
+  await act.become("Felix Feng");
+  await expect(page.getByText(t.request.advising)).toBeVisible();
+  await act.decide("reject", "Too dear");
+  await act.become("Bob Chen");
+  await expect(act.timeline).toContainText("Too dear");
+  await expect(page.getByText(t.request.advising)).toBeHidden();
+
+  const holders = act.heading.locator(".request-holders");
+  await act.decide("approve");
+  await expect(holders).toContainText("Felix Feng");
+  await act.decide("takeBack");
+  await expect(holders).toContainText("Bob Chen");
+  await expect(holders).not.toContainText("Felix Feng");
+});
+
+test("a half-filled form outlasts a visit to another page", async ({ page, visit, trial }) => {
+  await trial({ subject: "Another" });
+  await visit("sam", "/start");
+  await page.getByRole("link", { name: "Trial" }).click();
+  await page.getByLabel("Subject").fill("Half done");
+  await page.goBack();
+  await page.getByRole("link", { name: "Trial" }).click();
+  await expect(page.getByLabel("Subject")).toHaveValue("Half done");
+});
+
+test("paper has the request's id, its timeline with whole dates, and no buttons", async ({
+  page,
+  t,
+  act,
+  visit,
+  trial,
+}) => {
+  const { id, path } = await trial({ subject: "Printed" });
+  await visit("bob", path);
+  await page.getByText(t.request.diagram, { exact: true }).click();
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  await page.emulateMedia({ media: "print" });
+  await expect(act.heading.getByText(id)).toBeVisible();
+  await expect(act.bar).toBeHidden();
+  const time = act.timeline.locator("time").first();
+  await expect(time).toHaveCSS("font-size", "0px");
+  expect(await time.evaluate((element) => getComputedStyle(element, "::after").content)).toMatch(/20\d\d/);
 });

@@ -33,7 +33,7 @@ test("failed callbacks are retried and ignored, singly and in bulk @everywhere",
 });
 
 test("the secrets of a subscriber and of a key are shown once", async ({ page, server, t, say }) => {
-  const account = { user: "root", password: "a long enough password" };
+  const account = { user: "root", password: "a long enough password", newPassword: "a password of her own" };
   await server.api("PUT", "/users/root", { name: "Root", rights: ["administrator"] });
   await server.api("PUT", "/users/root/password", { password: account.password });
   await expect(await page.request.post("/api/v1/sign-in", { data: account })).toBeOK();

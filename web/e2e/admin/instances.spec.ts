@@ -17,6 +17,7 @@ test("a manager retries an incident with a changed variable @everywhere", async 
   await value.fill("a lot");
   await expect(page.getByText(t.variables.invalid.number)).toBeVisible();
   await value.fill("1000.10");
+  await expect(page.getByText(t.variables.invalid.number)).toBeHidden(); // its going moves the buttons
   await page.route("**/retry", (route) => route.abort(), { times: 1 });
   await button(page.getByRole("dialog"), t.retry).click();
   await expect(page.getByRole("dialog")).toContainText(say("The server did not answer", "网络"));
@@ -108,4 +109,15 @@ test("insight charts a process for its manager, and for nobody else", async ({ p
   await expect(page.locator(".diagram-badge").first()).toHaveText(/^\d+$/);
   await visit("ann", "/admin/insight?process=expense");
   await expect(page.getByText(t.notForYou)).toBeVisible();
+});
+
+test("the ways to end an instance are explained before one is chosen", async ({ page, visit, server, t }) => {
+  await server.api("POST", "/deployments?name=ending.yaml", "process: ending\nsteps: [{approve: a, by: [bob]}]");
+  const { id } = await server.api<{ id: string }>("POST", "/instances", { process: "ending", by: "ann" });
+  await visit("mia", `/admin/instances/${id}`);
+  await button(page, t.steer.end).click();
+  await page.getByRole("menuitem", { name: t.steer.notes.abandon }).click();
+  await page.getByRole("textbox", { name: t.reason }).fill("Made by mistake");
+  await confirm(page, t.steer.abandon);
+  expect(await server.api("GET", `/instances/${id}`)).toMatchObject({ outcome: "abandoned" });
 });

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { expect, inspect } from "../fixtures";
+import { expect, inspect, startServer } from "../fixtures";
 import { button, choose, confirm, download, row, test } from "./helpers";
 
 const csv = (buffer: Buffer) => ({ name: "people.csv", mimeType: "text/csv", buffer });
@@ -16,7 +16,7 @@ test("an organisation is imported from a spreadsheet, after a preview @everywher
   const input = page.locator("input[type=file]");
   await input.setInputFiles(csv(Buffer.from("user id,name\n1.79E+18,Rounded\n")));
   await expect(page.getByText(t.import.faulty)).toBeVisible();
-  await expect(page.getByText("row 2")).toBeVisible();
+  await expect(page.getByText(say("has rounded this to 1.79E+18", "改成 1.79E+18"))).toBeVisible();
 
   await input.setInputFiles(csv(readFileSync(await download(page, button(page, t.import.template)))));
   await expect(row(page, "omar")).toContainText(t.import.added);
@@ -97,4 +97,39 @@ test("holidays and make-up days are set on the month", async ({ page, visit, ser
       holidays: expect.arrayContaining(["2020-10-01"]),
       makeUpDays: expect.arrayContaining(["2020-10-10"]),
     });
+});
+
+test("people with no password get a first one, and can sign in with it", async ({ page, t }) => {
+  const server = await startServer();
+  try {
+    const admin = { user: "ada", password: "a long enough password" };
+    const newPassword = "a password of their own";
+    await server.api("POST", "/directory/sync", {
+      departments: [{ id: "hq", name: "Head office" }],
+      users: [
+        { id: "ada", rights: ["administrator"] },
+        { id: "007", name: "周舟" },
+        { id: "gone", disabled: true },
+      ],
+    });
+    await server.api("PUT", "/users/ada/password", { password: admin.password });
+    const signIn = (data: object) => page.request.post(`${server.url}/api/v1/sign-in`, { data });
+    await expect(await signIn({ ...admin, newPassword })).toBeOK();
+    await page.goto(`${server.url}/admin/organisation`);
+    await expect(page.getByRole("alert").filter({ hasText: t.people.leaderless })).toContainText("Head office");
+    await inspect(page, "admin-leaderless");
+
+    await button(page, t.passwords.action).click();
+    const file = readFileSync(await download(page, button(page, t.passwords.confirm)), "utf8");
+    await expect(button(page, t.passwords.again)).toBeVisible();
+    const rows = file
+      .split("\r\n")
+      .slice(1)
+      .map((line) => line.split("\t"));
+    expect(rows).toEqual([["周舟", "007", expect.stringMatching(/^\w{12}$/)]]);
+    await expect(await signIn({ user: "007", password: rows[0]?.[2], newPassword })).toBeOK();
+    await expect(await signIn({ ...admin, password: newPassword })).toBeOK();
+  } finally {
+    await server.stop();
+  }
 });

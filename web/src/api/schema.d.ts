@@ -190,6 +190,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/definitions/{process}/model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a definition the draft of its key's model, in place of what the draft was */
+        post: operations["editDefinition"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/deliveries/backlog": {
         parameters: {
             query?: never;
@@ -323,6 +340,91 @@ export interface paths {
         get: operations["downloadResource"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/designs/bpmn": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Turn a design into BPMN with a diagram */
+        post: operations["drawDesign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/designs/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** List the problems of a design */
+        post: operations["checkDesign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/designs/evaluate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Compute the form of a design for sample data */
+        post: operations["evaluateDesign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/designs/hidden": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** List what each step of a design hides */
+        post: operations["traceHidden"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/designs/try": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Show the route of a design for sample data and an applicant */
+        post: operations["tryDesign"];
         delete?: never;
         options?: never;
         head?: never;
@@ -603,6 +705,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/instances/move": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Put live instances on another version of their process, or try it */
+        post: operations["moveInstances"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/instances/preview": {
         parameters: {
             query?: never;
@@ -697,7 +816,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download the model that an instance runs on, with a diagram */
+        /** Download the diagram of the model that an instance runs on, without its settings */
         get: operations["downloadInstanceModel"];
         put?: never;
         post?: never;
@@ -1318,6 +1437,129 @@ export interface paths {
         /** Send a message to the one instance that waits for it, or start one */
         post: operations["sendMessage"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the drafts of processes, newest first */
+        get: operations["listModels"];
+        put?: never;
+        /** Save a new draft, which may be incomplete */
+        post: operations["createModel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/models/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a new draft of a file of any supported format */
+        post: operations["importModel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/models/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a draft */
+        get: operations["getModel"];
+        /** Save a draft, unless someone else has in between */
+        put: operations["saveModel"];
+        post?: never;
+        /** Remove a draft, and leave what it published */
+        delete: operations["deleteModel"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/models/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a draft as it is, or as BPMN */
+        get: operations["exportModel"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/models/{id}/publish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check a draft, and publish it as a new version */
+        post: operations["publishModel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/node-types": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the built-in node types, and then the others by key */
+        get: operations["listNodeTypes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/node-types/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Add a node type, or replace it unless someone else has in between */
+        put: operations["putNodeType"];
+        post?: never;
+        /** Remove a node type, which changes no published version */
+        delete: operations["deleteNodeType"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2014,6 +2256,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/users-without-password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the active users who have no password yet */
+        get: operations["listUsersWithoutPassword"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/users/{id}": {
         parameters: {
             query?: never;
@@ -2093,7 +2352,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Set someone's password, which ends their sessions */
+        /** Give someone a password with which to choose their own, and end their sessions */
         put: operations["setPassword"];
         post?: never;
         delete?: never;
@@ -2459,6 +2718,8 @@ export interface components {
             variables?: {
                 [key: string]: unknown;
             };
+            /** @description With withSummary. */
+            withApplicant?: boolean;
         };
         CopyPage: {
             items: components["schemas"]["Copy"][];
@@ -2492,6 +2753,8 @@ export interface components {
             unread: number;
         };
         Credentials: {
+            /** @description Takes the place of the password. One that someone else set is refused without it, with the code needsOwnPassword. */
+            newPassword?: string;
             password: string;
             tenant?: string;
             user: string;
@@ -2654,6 +2917,16 @@ export interface components {
              */
             total?: number;
         };
+        Design: {
+            /** @description The text of a file: steps as JSON, BPMN or graph JSON. */
+            content: string;
+        };
+        DesignReport: {
+            problems: components["schemas"]["Problem"][];
+        };
+        DrawnDesign: {
+            bpmn: string;
+        };
         Email: {
             /**
              * @description For people who have chosen none. By default en.
@@ -2754,6 +3027,21 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        HiddenFields: {
+            /** @description By step, what it names as hidden and what the process makes from that. */
+            steps: {
+                [key: string]: string[] | null;
+            };
+        };
+        HostSignIn: {
+            /** @description Where to send the browser, with next set to the path to come back to. */
+            page?: string;
+        };
+        ImportedModel: {
+            model: components["schemas"]["Model"];
+            /** @description What is wrong with the file, and what the import changed, at the file's own lines. */
+            problems: components["schemas"]["Problem"][];
+        };
         Insight: {
             /** @description Every day of the period, in the engine's zone. */
             days: components["schemas"]["Day"][];
@@ -2797,6 +3085,8 @@ export interface components {
             variables?: {
                 [key: string]: unknown;
             };
+            /** @description It was returned or withdrawn, and waits to be submitted again. In a request, and in a list with withSummary. */
+            withApplicant?: boolean;
         };
         InstancePage: {
             items: components["schemas"]["Instance"][];
@@ -2898,6 +3188,129 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        Model: {
+            category: string;
+            /** @description The draft differs from what was published, or nothing was. */
+            changed: boolean;
+            /** @description The text of its file: steps as JSON, BPMN or graph JSON. */
+            content: string;
+            description: string;
+            id: string;
+            key: string;
+            /** @enum {string} */
+            kind: "steps" | "bpmn" | "graph";
+            name: string;
+            /** @description The version that it last published, or that was the newest when it was made from a definition. */
+            published?: string;
+            /**
+             * Format: int64
+             * @description It grows whenever the content is saved. Send it back to save or publish.
+             */
+            revision: number;
+            /** Format: date-time */
+            updated: string;
+            /** @description Empty for the trusted host. */
+            updatedBy: string;
+        };
+        ModelChange: {
+            content: string;
+            /**
+             * Format: int64
+             * @description The revision that was edited.
+             */
+            revision: number;
+        };
+        ModelSummary: {
+            category: string;
+            /** @description The draft differs from what was published, or nothing was. */
+            changed: boolean;
+            description: string;
+            id: string;
+            key: string;
+            /** @enum {string} */
+            kind: "steps" | "bpmn" | "graph";
+            name: string;
+            /** @description The version that it last published, or that was the newest when it was made from a definition. */
+            published?: string;
+            /**
+             * Format: int64
+             * @description It grows whenever the content is saved. Send it back to save or publish.
+             */
+            revision: number;
+            /** Format: date-time */
+            updated: string;
+            /** @description Empty for the trusted host. */
+            updatedBy: string;
+        };
+        ModelSummaryPage: {
+            items: components["schemas"]["ModelSummary"][];
+            /** @description Pass it as after to get the next page. Empty on the last page. */
+            next: string;
+            /**
+             * Format: int64
+             * @description The length of the whole list, if asked for. Counting stops at 10,000.
+             */
+            total?: number;
+        };
+        Move: {
+            /** @description With from: the next of the report before. */
+            after?: string;
+            /** @description The user who acts. Without it, the trusted host does. */
+            by?: string;
+            comment?: string;
+            /** @description Say what would happen, and change nothing. */
+            dryRun?: boolean;
+            /** @description All the live instances of this version but drafts, a page at a time. */
+            from?: string;
+            /** @description At most 1,000, outermost or called. */
+            instances?: string[];
+            /**
+             * Format: int64
+             * @description With from: the size of the page. 50 by default, and at most 1,000.
+             */
+            limit?: number;
+            /** @description From the id of a step in the old version to its id in the new one. */
+            mapping?: {
+                [key: string]: string;
+            };
+            /** @description A definition id, or a key for its newest version. */
+            to: string;
+        };
+        MoveChange: {
+            /**
+             * Format: date-time
+             * @description With timerSet.
+             */
+            due?: string;
+            field?: string;
+            /** @enum {string} */
+            kind: "mapped" | "forgotten" | "missed" | "ruleChanged" | "timerSet" | "timerRemoved" | "listens" | "stopsListening" | "fieldHidden" | "fieldSet" | "fieldMissing" | "lacksPeople";
+            step?: components["schemas"]["Step"];
+            /** @description With mapped. */
+            to?: components["schemas"]["Step"];
+        };
+        MoveReport: {
+            items: components["schemas"]["Moved"][];
+            /** @description Pass it as after to go on. Empty on the last page. */
+            next: string;
+            to: components["schemas"]["Definition"];
+            /**
+             * Format: int64
+             * @description On the first page, how many there are in all. Counting stops at 10,000.
+             */
+            total?: number;
+            unmatched: components["schemas"]["Unmatched"][];
+        };
+        Moved: {
+            changes?: components["schemas"]["MoveChange"][];
+            /** @description It was moved, or in a dry run would be. With no refusal either, it was on that version already. */
+            done: boolean;
+            from?: string;
+            instance: string;
+            number?: string;
+            refusal?: components["schemas"]["Refusal"];
+            title?: string;
+        };
         NameQuery: {
             departments?: string[];
             groups?: string[];
@@ -2929,6 +3342,44 @@ export interface components {
         };
         NewPassword: {
             password: string;
+        };
+        NodeType: {
+            /** @description It comes with Assent, and cannot be changed. */
+            builtIn?: boolean;
+            category?: string;
+            description?: string;
+            /** @description The form of its settings. */
+            formConfig: components["schemas"]["Field"][];
+            /** @description A name that the console knows, or an emoji. */
+            icon?: string;
+            key: string;
+            name: string;
+            /** @description Its name in other languages, as in {"zh": "发短信"}. */
+            names?: {
+                [key: string]: string;
+            };
+            /**
+             * Format: int64
+             * @description It grows whenever the catalogue's type changes. Send it back to replace that, and leave it out to add one.
+             */
+            revision?: number;
+            runs: components["schemas"]["Runner"];
+            /** @description By language, what to show in place of a text: the description, the category, or a label, help or placeholder of formConfig. */
+            translations?: {
+                [key: string]: {
+                    [key: string]: string;
+                };
+            };
+        };
+        NodeTypePage: {
+            items: components["schemas"]["NodeType"][];
+            /** @description Pass it as after to get the next page. Empty on the last page. */
+            next: string;
+            /**
+             * Format: int64
+             * @description The length of the whole list, if asked for. Counting stops at 10,000.
+             */
+            total?: number;
         };
         Notice: {
             applicant?: string;
@@ -3034,13 +3485,23 @@ export interface components {
             language: string;
         };
         Problem: {
+            /** @description Tells the problem from others, for a translation. Those that a designer can cause have one. */
+            code?: string;
             /** @description The id of the element. */
             element?: string;
             file?: string;
+            /** @description It says what the import of another product's model changed, or could not carry over. */
+            imported?: boolean;
             /** Format: int64 */
             line?: number;
             /** @description Names the element, and says what to do. */
             message: string;
+            /** @description The values that a translation may mention. */
+            params?: {
+                [key: string]: string;
+            };
+            /** @description The ids of the steps that lead from the start to the element, without it. Of a long path, the last 100. */
+            path?: string[];
             /** @description The file can be deployed all the same. */
             warning?: boolean;
         };
@@ -3049,7 +3510,7 @@ export interface components {
              * @description Names a refusal that people meet, so that a client can translate it.
              * @enum {string}
              */
-            code?: "taskClosed" | "taskWaiting" | "notHolder" | "alreadyClaimed" | "actionNotAllowed" | "staleVersion" | "needsComment" | "needsSignature" | "needsChoice" | "nobodyToAsk" | "invalidForm" | "fieldReadOnly" | "changesBranch" | "alreadyTakesPart" | "isApplicant" | "userDisabled" | "seatDecided" | "seatNeeded" | "tooLateToTakeBack" | "tooLateToWithdraw" | "finalStepPassed" | "cannotReturn" | "withApplicant" | "notWithApplicant" | "urgedTooSoon" | "draft" | "notDraft" | "suspended" | "ended" | "notManager" | "ownRequest" | "mayNotStart" | "processDisabled" | "processSuperseded" | "duplicateBusinessKey";
+            code?: "taskClosed" | "taskWaiting" | "notHolder" | "alreadyClaimed" | "actionNotAllowed" | "staleVersion" | "needsComment" | "needsSignature" | "needsChoice" | "nobodyToAsk" | "invalidForm" | "fieldReadOnly" | "changesBranch" | "alreadyTakesPart" | "isApplicant" | "userDisabled" | "seatDecided" | "seatNeeded" | "tooLateToTakeBack" | "tooLateToWithdraw" | "finalStepPassed" | "cannotReturn" | "withApplicant" | "notWithApplicant" | "urgedTooSoon" | "draft" | "notDraft" | "suspended" | "ended" | "notManager" | "ownRequest" | "mayNotStart" | "processDisabled" | "processSuperseded" | "calendarInUse" | "duplicateBusinessKey" | "otherProcess" | "stepMissing" | "stepDiffers" | "roundDiffers" | "branchesDiffer" | "passesUnasked" | "staleModel" | "staleNodeType" | "keyTaken" | "deployedOtherwise" | "needsOwnPassword";
             /** @description What is wrong, for people. */
             detail: string;
             /** @description The step or flow at fault. */
@@ -3073,6 +3534,21 @@ export interface components {
             /** Format: int64 */
             status: number;
             title: string;
+        };
+        Publication: {
+            /** @description Consents to follow this version, which the model did not publish. The refusal names it. */
+            replace?: string;
+            /**
+             * Format: int64
+             * @description The revision that is meant.
+             */
+            revision: number;
+        };
+        PublishedModel: {
+            definition: components["schemas"]["Definition"];
+            model: components["schemas"]["Model"];
+            /** @description Warnings. */
+            problems: components["schemas"]["Problem"][];
         };
         Receipt: {
             error?: string;
@@ -3257,6 +3733,11 @@ export interface components {
             /** @description Its people, or the way on from it, cannot be known yet. */
             unknown?: boolean;
         };
+        Runner: {
+            /** @enum {string} */
+            builtin?: "http" | "set";
+            topic?: string;
+        };
         Seat: {
             addedBy?: string;
             basis?: string;
@@ -3288,6 +3769,8 @@ export interface components {
         SignInMethods: {
             /** @description Those who can be picked without a password. */
             demo?: components["schemas"]["Person"][];
+            /** @description The application that mounts this server signs people in, and no password is taken here. */
+            host?: components["schemas"]["HostSignIn"];
             /** @description Where to send the browser, with next set to the path to come back to. */
             oidc?: string;
             /** @description There is no administrator yet. */
@@ -3581,6 +4064,8 @@ export interface components {
              * @description The same for the tasks of one round.
              */
             visit: number;
+            /** @description Of its instance, with withSummary. */
+            withApplicant?: boolean;
         };
         TaskChange: {
             /** @description Empty gives it back to its candidates. */
@@ -3659,11 +4144,33 @@ export interface components {
              */
             p95: number;
         };
+        Trial: {
+            /** @description The applicant, who may be anyone. By default whoever has signed in. */
+            by?: string;
+            /** @description The people for the steps that the applicant chooses, by step. */
+            chosen?: {
+                [key: string]: string[] | null;
+            };
+            content: string;
+            /** @description Which of their departments the applicant applies from. By default the first. */
+            department?: string;
+            variables?: {
+                [key: string]: unknown;
+            };
+        };
         Trigger: {
             node: string;
             variables?: {
                 [key: string]: unknown;
             };
+        };
+        Unmatched: {
+            /** @description What it can be mapped to, the new steps first. */
+            candidates: components["schemas"]["Step"][];
+            name?: string;
+            /** @description An instance is there, and cannot be moved until it is mapped. */
+            needed: boolean;
+            node: string;
         };
         UnreadCount: {
             /**
@@ -4254,6 +4761,41 @@ export interface operations {
             };
         };
     };
+    editDefinition: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description A key, for its newest version, or a definition id. */
+                process: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Model"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
     getDeliveryBacklog: {
         parameters: {
             query?: never;
@@ -4629,6 +5171,186 @@ export interface operations {
                 };
                 content: {
                     "*/*": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    drawDesign: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Design"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DrawnDesign"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    checkDesign: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Design"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DesignReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    evaluateDesign: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Trial"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FormState"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    traceHidden: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Design"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HiddenFields"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    tryDesign: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Trial"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Route"];
                 };
             };
             /** @description Error */
@@ -5345,6 +6067,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Instance"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    moveInstances: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Move"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MoveReport"];
                 };
             };
             /** @description Error */
@@ -7090,6 +7848,394 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Result"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    listModels: {
+        parameters: {
+            query?: {
+                /** @description Words of the key, name or category. */
+                search?: string;
+                /** @description The next of the page before. */
+                after?: string;
+                /** @description The size of the page: 50 by default, and at most 1,000. */
+                limit?: number;
+                /** @description Also give the total. */
+                count?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelSummaryPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    createModel: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Design"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Model"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    importModel: {
+        parameters: {
+            query?: {
+                /** @description The name of a file that is the body itself. */
+                name?: string;
+            };
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The file itself, or a form that has files. */
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+                "multipart/form-data": {
+                    file?: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedModel"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    getModel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Model"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    saveModel: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Model"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    deleteModel: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    exportModel: {
+        parameters: {
+            query?: {
+                format?: "source" | "bpmn";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    publishModel: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Publication"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublishedModel"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    listNodeTypes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NodeTypePage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    putNodeType: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NodeType"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NodeType"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    deleteNodeType: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Sent again with the same key, a request gets its first answer and does nothing. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -8967,6 +10113,42 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDetails"];
+                };
+            };
+        };
+    };
+    listUsersWithoutPassword: {
+        parameters: {
+            query?: {
+                /** @description The next of the page before. */
+                after?: string;
+                /** @description The size of the page: 50 by default, and at most 1,000. */
+                limit?: number;
+                /** @description Also give the total. */
+                count?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UserPage"];
+                };
             };
             /** @description Error */
             default: {

@@ -1,11 +1,10 @@
-import { DeleteOutlined, PlusOutlined } from "@ant-design/icons";
-import { Button } from "antd";
 import type { TFunction } from "i18next";
 import { useTranslation } from "react-i18next";
 import en from "../locales/everyone.en";
 import { Labelled } from "../ui/Labelled";
 import { Control, isGroup } from "./Control";
 import { Files } from "./Files";
+import { RowList } from "./RowList";
 import type { Form } from "./useForm";
 import { Value } from "./Value";
 import { type Field, isBlank, labelOf, listOf, type Values } from "./values";
@@ -140,7 +139,6 @@ function Entry(props: EntryProps) {
 }
 
 function Rows({ form, field, path, value, onChange }: EntryProps) {
-  const { t } = useTranslation(["everyone", "common"]);
   const columns = field.columns ?? [];
   const fresh = Object.fromEntries(
     columns.map((column) => [column.field, column.default ?? (column.type === "switch" ? false : undefined)]),
@@ -148,47 +146,27 @@ function Rows({ form, field, path, value, onChange }: EntryProps) {
   const rows = isBlank(value) && field.required ? [fresh] : listOf<Values>(value);
   const computed = listOf<Values>(form.computed[field.field]);
   return (
-    <div className="stack">
-      {rows.map((row, i) => {
-        const name = t("form.row", { number: i + 1 });
-        return (
-          <fieldset key={name} className="form-row" aria-label={name}>
-            <div className="row">
-              <span className="grow small muted">{name}</span>
-              {(rows.length > 1 || !field.required) && (
-                <Button
-                  type="text"
-                  size="small"
-                  icon={<DeleteOutlined aria-hidden />}
-                  aria-label={t("common:removeName", { name })}
-                  onClick={() => onChange(rows.toSpliced(i, 1))}
+    <RowList {...{ rows, fresh, onChange }} required={field.required}>
+      {(row, i) => (
+        <div className="form-cells">
+          {columns.map((column) => {
+            const cell = `${path}[${i}].${column.field}`;
+            return (
+              (form.shown(column, cell) || form.fault(cell)) && (
+                <Entry
+                  key={cell}
+                  form={form}
+                  field={column}
+                  path={cell}
+                  value={(column.computed ? computed[i] : row)?.[column.field]}
+                  onChange={(next) => onChange(rows.with(i, { ...row, [column.field]: next }))}
                 />
-              )}
-            </div>
-            <div className="form-cells">
-              {columns.map((column) => {
-                const cell = `${path}[${i}].${column.field}`;
-                return (
-                  (form.shown(column, cell) || form.fault(cell)) && (
-                    <Entry
-                      key={cell}
-                      form={form}
-                      field={column}
-                      path={cell}
-                      value={(column.computed ? computed[i] : row)?.[column.field]}
-                      onChange={(next) => onChange(rows.with(i, { ...row, [column.field]: next }))}
-                    />
-                  )
-                );
-              })}
-            </div>
-          </fieldset>
-        );
-      })}
-      <Button type="dashed" icon={<PlusOutlined aria-hidden />} onClick={() => onChange([...rows, fresh])}>
-        {t("form.addRow")}
-      </Button>
-    </div>
+              )
+            );
+          })}
+        </div>
+      )}
+    </RowList>
   );
 }
 

@@ -19,9 +19,8 @@ export function RowCard({ row }: { row: Row }) {
         {row.unread && <span className="dot" role="img" aria-label={t("inbox.unread")} />}
         <b className="grow clip">{titleOf(row)}</b>
         {todo?.due && Date.parse(todo.due) < Date.now() && <Tag tone="red">{t("inbox.overdue")}</Tag>}
-        {todo?.node === "applicant" && <Tag tone="orange">{t("timeline.toResubmit")}</Tag>}
         {holder && <Tag>{t("inbox.standingIn", { name: holder })}</Tag>}
-        {(!todo || row.status !== "running") && <StatusTag status={row.status} outcome={row.outcome} />}
+        {(!todo || row.status !== "running" || row.withApplicant) && <StatusTag of={row} />}
       </div>
       <div className="small">
         {row.summary?.map((field) => (

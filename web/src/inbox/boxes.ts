@@ -18,6 +18,7 @@ export interface Row {
   summary?: Schemas["SummaryField"][];
   status?: string;
   outcome?: string;
+  withApplicant?: boolean;
   at?: string;
   unread?: boolean;
 }

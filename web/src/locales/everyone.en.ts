@@ -6,8 +6,18 @@ export default {
     tenant: "Tenant",
     otherTenant: "Sign in to another tenant",
     single: "Sign in with your company account",
-    wrong: "The user name or password is wrong.",
+    atHost: "Sign in to the application that this page is part of, and then reload it.",
+    wrong: "The user name or password is wrong. Capitals matter in both. An administrator can set a new password.",
     withPassword: "Sign in with a password",
+  },
+  ownPassword: {
+    title: "Choose your own password",
+    lead: "Someone else knows the one that you were given. Choose one that only you know, so that nobody can approve in your name.",
+    again: "Type it again",
+    mistyped: "The two passwords differ.",
+    weak: "Use at least 10 characters, four of them different. It cannot be your user name or the password that you were given.",
+    submit: "Save and sign in",
+    back: "Back",
   },
   setup: {
     title: "Set up Assent",
@@ -118,6 +128,9 @@ export default {
     refused: "These were not approved:",
   },
   request: {
+    advising:
+      "You are asked for advice. Whichever you answer, the request goes back to the person who asked, and they decide.",
+    printedId: "Request {{id}}",
     title: "Request",
     details: "Details",
     progress: "Progress",
@@ -168,6 +181,7 @@ export default {
       removeSigner: "removed {{names}}",
       return: "returned it to {{step}}",
       jump: "moved it to {{step}}",
+      move: "moved it to version {{version}} of the process",
       takeBack: "took back the approval",
       claim: "claimed it",
       unclaim: "released it",

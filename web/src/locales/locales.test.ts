@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import common from "./common.en";
 import everyone from "./everyone.en";
+import problems from "./problems.en";
 
 const files = import.meta.glob<object>(["../**/*.{en,zh}.ts", "../**/{en,zh}.ts"], { eager: true, import: "default" });
 
@@ -34,4 +35,14 @@ test.each([
   const constants = [...source.matchAll(pattern)].map((match) => match[1]);
   expect(constants).not.toEqual([]);
   expect(Object.keys(texts)).toEqual(expect.arrayContaining(constants));
+});
+
+test.each(["jeeflow", "yudao"])("every change that an import from %s reports has a text", (product) => {
+  const folder = new URL(`../../../internal/format/${product}/`, import.meta.url);
+  const codes = readdirSync(folder)
+    .filter((name) => name.endsWith(".go"))
+    .flatMap(
+      (name) => readFileSync(new URL(name, folder), "utf8").match(RegExp(`(?<=")${product}[A-Z]\\w+`, "g")) ?? [],
+    );
+  expect(new Set(Object.keys(problems).filter((code) => code.startsWith(product)))).toEqual(new Set(codes));
 });

@@ -56,7 +56,7 @@ function Notice({ notice, onOpen }: { notice: Schemas["Notice"]; onOpen: () => v
       <div className="grow">
         <p className={notice.read ? undefined : "notice-new"}>
           {t(`notices.kind.${notice.kind}`, { applicant: applicant || notice.processName, by })}{" "}
-          <StatusTag outcome={notice.outcome} />
+          <StatusTag of={{ outcome: notice.outcome }} />
         </p>
         <p className="small muted clip">{notice.title || notice.processName}</p>
         {notice.comment && <p className="small muted clip">“{notice.comment}”</p>}

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Alert, Button, Radio } from "antd";
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
+import { flushSync } from "react-dom";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import { readAll } from "../api/queries";
@@ -16,7 +17,7 @@ import { StatusTag } from "../ui/Tag";
 import { Time } from "../ui/Time";
 import { Actions } from "./Actions";
 import { TimelineView } from "./TimelineView";
-import { buildTimeline } from "./timeline";
+import { buildTimeline, isApplicant } from "./timeline";
 import { type Dossier, ownTask, type Request, useDossier } from "./useRequest";
 import "./request.css";
 
@@ -59,15 +60,21 @@ function Contents({ dossier, preferred }: { dossier: Dossier; preferred?: string
   const entries = buildTimeline(dossier, fileIds(request.form ?? [], variables));
   const formKey = task?.formKey ?? request.formKey;
   const [view, setView] = useState<"progress" | "diagram">("progress");
+  // What is printed is the record of who decided.
+  useEffect(() => {
+    const showProgress = () => flushSync(() => setView("progress"));
+    addEventListener("beforeprint", showProgress);
+    return () => removeEventListener("beforeprint", showProgress);
+  }, []);
+  const advising = dossier.tasks.find(({ id }) => id === task?.task)?.seat?.position === "delegate";
 
   return (
     <AttachmentsContext value={dossier.attachments}>
       <article className="request">
         <Heading request={request} holders={holders} />
         <DemoNext holders={holders} instance={instance.id} />
-        {request.actions.includes("resubmit") && (
-          <Alert type="warning" showIcon className="no-print" title={t("request.withYou")} />
-        )}
+        {request.actions.includes("resubmit") && <BackWithYou dossier={dossier} />}
+        {advising && <Alert type="info" showIcon className="no-print" title={t("request.advising")} />}
         {task?.version !== seen?.version && (
           <Alert
             type="warning"
@@ -117,15 +124,39 @@ function Contents({ dossier, preferred }: { dossier: Dossier; preferred?: string
   );
 }
 
+/** Tells the applicant that the request is theirs again, with what was said as it was sent back. */
+function BackWithYou({ dossier: { tasks, comments } }: { dossier: Dossier }) {
+  const { t } = useTranslation("everyone");
+  const since = tasks.find((task) => isApplicant(task) && !task.closed)?.created;
+  const reason = comments.find(({ at, task }) => task && at === since);
+  const title = (
+    <>
+      <p>{t("request.withYou")}</p>
+      {reason && (
+        <p className="prose">
+          <strong>
+            <PersonName id={reason.by} />
+          </strong>{" "}
+          {reason.text}
+        </p>
+      )}
+    </>
+  );
+  return <Alert type="warning" showIcon className="no-print" title={title} />;
+}
+
 function Heading({ request: { instance, department }, holders }: { request: Request; holders: string[] }) {
   const { t } = useTranslation("everyone");
+  const title = instance.title || instance.processName || instance.process;
+  const above = [instance.processName !== title && instance.processName, instance.number].filter(Boolean).join(" · ");
   return (
     <header className="card stack">
       <div>
-        <p className="small muted">{[instance.processName, instance.number].filter(Boolean).join(" · ")}</p>
+        {above && <p className="small muted">{above}</p>}
+        {!instance.number && <p className="small muted only-print">{t("request.printedId", { id: instance.id })}</p>}
         <div className="request-title">
-          <h2>{instance.title || instance.processName || instance.process}</h2>
-          <StatusTag status={instance.status} outcome={instance.outcome} />
+          <h2>{title}</h2>
+          <StatusTag of={instance} />
         </div>
       </div>
       <div className="row wrap request-people">

@@ -49,7 +49,13 @@ export function RouteSteps({ steps, chosen = {}, onChoose }: Props) {
       <Step
         key={`${step.node} ${i}`}
         title={name}
-        tags={step.kind === "copy" ? <Tag>{t("timeline.copy")}</Tag> : <VoteRule {...step} />}
+        tags={
+          step.kind === "copy" ? (
+            step.name !== t("timeline.copy") && <Tag>{t("timeline.copy")}</Tag>
+          ) : (
+            <VoteRule {...step} />
+          )
+        }
       >
         {onChoose && step.chosenBy === "applicant" ? (
           <fieldset className="bare" aria-label={name}>

@@ -8,12 +8,10 @@ import { Tag, TaskStateTag, type Tone, toneOf } from "../ui/Tag";
 import { Time } from "../ui/Time";
 import { RouteSteps, stepsToShow, VoteRule } from "./RouteSteps";
 import { Step } from "./Step";
-import { type Deed, type Entry, isBasis, type Task } from "./timeline";
+import { type Deed, type Entry, isApplicant, isBasis, type Task } from "./timeline";
 
 type Round = Extract<Entry, { kind: "round" }>;
 type StepName = (node?: string) => string;
-
-const isApplicant = (task: Task) => task.seat?.kind === "applicant" || task.node === "applicant";
 
 interface Props {
   request: Schemas["Request"];
@@ -78,7 +76,9 @@ function DeedLine({ deed, stepName }: { deed: Deed; stepName: StepName }) {
   return (
     <span className="deed">
       <PersonName id={deed.by} />{" "}
-      {deed.action ? t(`timeline.record.${deed.action}`, { names, step: stepName(deed.step) }) : wrote}
+      {deed.action
+        ? t(`timeline.record.${deed.action}`, { names, step: stepName(deed.step), version: deed.version ?? "" })
+        : wrote}
     </span>
   );
 }
@@ -179,6 +179,12 @@ function Seat({ task, deeds, stepName }: { task: Task; deeds: Deed[]; stepName: 
           {(deed.action || deed.by !== holder) && (
             <p className="small muted">
               <DeedLine deed={deed} stepName={stepName} />
+              {deed.at !== task.closed && (
+                <>
+                  {" "}
+                  · <Time at={deed.at} />
+                </>
+              )}
             </p>
           )}
           {deed.text}
@@ -198,7 +204,7 @@ function Copies({ copies }: { copies: Schemas["Copy"][] }) {
       tone="grey"
       icon={<SendOutlined />}
       title={by ? t("timeline.copiedBy", { name }) : stepName || t("timeline.copy")}
-      tags={!by && stepName && <Tag>{t("timeline.copy")}</Tag>}
+      tags={!by && stepName && stepName !== t("timeline.copy") && <Tag>{t("timeline.copy")}</Tag>}
       aside={<Time at={sent} />}
     >
       {copies.map((copy) => (

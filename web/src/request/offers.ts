@@ -48,7 +48,7 @@ export function offersOf({ request, tasks }: Dossier, own: TaskOptions | undefin
   add("urge", actions.includes("urge") && !own && !actions.includes("resubmit"));
   add("edit", actions.includes("submit") || actions.includes("resubmit"));
   add("delete", actions.includes("delete") && instance.status === "draft");
-  add("again", applicant && instance.status !== "draft");
+  add("again", applicant && !offers.has("edit") && instance.status !== "draft");
   add(
     "manage",
     ["suspend", "resume", "reopen"].some((name) => actions.includes(name)),

@@ -4,6 +4,8 @@ import en from "../locales/everyone.en";
 export type Task = Schemas["Task"];
 export type Action = keyof typeof en.timeline.record;
 
+export const isApplicant = (task: Task) => task.seat?.kind === "applicant" || task.node === "applicant";
+
 export const isBasis = (basis?: string): basis is keyof typeof en.timeline.basis =>
   basis !== undefined && basis in en.timeline.basis;
 
@@ -24,6 +26,7 @@ export interface Deed {
   action?: Action;
   people?: string[];
   step?: string;
+  version?: string;
   text?: string;
   files?: string[];
 }
@@ -49,7 +52,8 @@ function deedsOf({ records, comments, copies }: History): Deed[] {
     .filter(({ action }) => action in en.timeline.record)
     .map(({ sequence, task, by, at, action, details = {} }): Deed => {
       const people = [details.users, details.user, details.assignee].flat().filter((id) => typeof id === "string");
-      return { sequence, task, by, at, action: action as Action, people, step: details.to as string | undefined };
+      const step = details.to as string | undefined;
+      return { sequence, task, by, at, action: action as Action, people, step, version: details.toVersion?.toString() };
     });
   for (const { sequence, task, by, at, text } of comments) {
     if (copies.some((copy) => copy.sent === at && copy.by === by && copy.reason === text)) continue;

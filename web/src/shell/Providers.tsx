@@ -34,6 +34,8 @@ const desk: ThemeConfig = {
     fontFamily: "var(--font)",
     borderRadius: 8,
     controlHeight: 36,
+    // Read once, since changing it mounts every page anew.
+    motion: !matchMedia("(prefers-reduced-motion: reduce)").matches,
   },
   components: { Button: { primaryShadow: "none", defaultShadow: "none", dangerShadow: "none" } },
 };

@@ -1,8 +1,9 @@
 import { admin } from "../admin/area";
+import { design } from "../design/area";
 import type { Area } from "./area";
 import { useManaged, useMe } from "./session";
 
-export const areas: Area[] = [admin];
+export const areas: Area[] = [design, admin];
 
 /** The links of all areas that this person may follow. */
 export function useAreaLinks() {

@@ -8,7 +8,7 @@ import { LanguageSwitch } from "../ui/LanguageSwitch";
 import { useTitle } from "../ui/Page";
 import { Loaded } from "../ui/states";
 import { DemoPeople } from "./demo";
-import { PasswordForm, SetupForm } from "./forms";
+import { OwnPasswordForm, PasswordForm, SetupForm } from "./forms";
 
 export default function SignInPage() {
   const { t } = useTranslation("everyone");
@@ -30,6 +30,8 @@ export default function SignInPage() {
 function Methods({ methods }: { methods: Schemas["SignInMethods"] }) {
   const { t } = useTranslation("everyone");
   const [withPassword, setWithPassword] = useState(false);
+  const [given, setGiven] = useState<Schemas["Credentials"]>();
+  if (given) return <OwnPasswordForm given={given} onBack={() => setGiven(undefined)} />;
   if (methods.demo?.length && !withPassword) {
     return (
       <>
@@ -45,18 +47,24 @@ function Methods({ methods }: { methods: Schemas["SignInMethods"] }) {
     );
   }
   if (methods.setup) return <SetupForm />;
+  const elsewhere = methods.host?.page ?? methods.oidc;
   return (
     <>
       <h1>{t("signIn.title")}</h1>
-      {methods.oidc && (
-        <Button
-          type="primary"
-          href={`${methods.oidc}?${new URLSearchParams({ next: location.pathname + location.search })}`}
-        >
+      {elsewhere && (
+        <Button type="primary" href={andBack(elsewhere)}>
           {t("signIn.single")}
         </Button>
       )}
-      <PasswordForm secondary={Boolean(methods.oidc)} />
+      {methods.host && !elsewhere && <p className="muted">{t("signIn.atHost")}</p>}
+      {!methods.host && <PasswordForm secondary={Boolean(elsewhere)} onGiven={setGiven} />}
     </>
   );
+}
+
+/** The address of a page that signs people in, and then sends them back here. */
+function andBack(page: string) {
+  const address = new URL(page, location.origin);
+  address.searchParams.set("next", location.pathname + location.search);
+  return address.href;
 }

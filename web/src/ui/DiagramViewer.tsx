@@ -8,22 +8,12 @@ import type Overlays from "diagram-js/lib/features/overlays/Overlays";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { DiagramProps } from "./Diagram";
+import { showAll } from "./showAll";
 import "bpmn-js/dist/assets/diagram-js.css";
 import "bpmn-js/dist/assets/bpmn-js.css";
 import "./diagram.css";
 
 type Viewer = NavigatedViewer<{ canvas: Canvas; elementRegistry: ElementRegistry; overlays: Overlays }>;
-
-const margin = 24;
-
-function showAll(canvas: Canvas) {
-  canvas.resized();
-  const { inner, outer } = canvas.viewbox();
-  const scale = Math.min(1, (outer.width - 2 * margin) / inner.width, (outer.height - 2 * margin) / inner.height);
-  const [width, height] = [outer.width / scale, outer.height / scale];
-  if (scale > 0)
-    canvas.viewbox({ x: inner.x + (inner.width - width) / 2, y: inner.y + (inner.height - height) / 2, width, height });
-}
 
 /** Marks the elements, and returns what takes the marks off again. */
 function decorate(viewer: Viewer, { marks = {}, fills = {}, badges = {} }: Omit<DiagramProps, "xml">) {

@@ -24,8 +24,10 @@ export function Tag({ tone = "grey", children }: { tone?: Tone; children: ReactN
 }
 
 /** How an instance ended, or else its status. */
-export function StatusTag({ status, outcome }: { status?: string; outcome?: string }) {
-  const { t } = useTranslation();
+export function StatusTag({ of }: { of: { status?: string; outcome?: string; withApplicant?: boolean } }) {
+  const { t } = useTranslation(["common", "everyone"]);
+  const { status, outcome, withApplicant } = of;
+  if (status === "running" && withApplicant) return <Tag tone="orange">{t("everyone:timeline.toResubmit")}</Tag>;
   const standing = (outcome || status) as Standing | undefined;
   return standing ? <Tag tone={toneOf(standing)}>{t(`status.${standing}`)}</Tag> : null;
 }

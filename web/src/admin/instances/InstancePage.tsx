@@ -101,7 +101,7 @@ function Detail({ instance, request }: { instance: Schemas["Instance"]; request:
     <>
       <section className="card stack">
         <div className="row wrap">
-          <StatusTag status={instance.status} outcome={instance.outcome} />
+          <StatusTag of={instance} />
           <span className="admin-panel-title row wrap admin-links">
             <Link to={`/requests/${id}`}>{t("instances.openRequest")}</Link>
             {instance.parent && <Link to={`/admin/instances/${instance.parent}`}>{t("instances.parent")}</Link>}
@@ -109,7 +109,7 @@ function Detail({ instance, request }: { instance: Schemas["Instance"]; request:
               <Link to={`/admin/callbacks?instance=${id}`}>{t("sections.callbacks")}</Link>
             )}
           </span>
-          <InstanceActions request={request} />
+          <InstanceActions instance={instance} request={request} />
         </div>
         <Facts
           facts={[

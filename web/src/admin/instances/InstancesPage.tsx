@@ -1,14 +1,17 @@
 import { DownloadOutlined } from "@ant-design/icons";
 import { useMutation } from "@tanstack/react-query";
 import { Button } from "antd";
+import { useState } from "react";
 import { api } from "../../api/client";
 import { usePages } from "../../api/queries";
 import { language } from "../../locales/i18n";
+import { useMe } from "../../shell/session";
 import { Empty, PagedList } from "../../ui/states";
 import { Refusal } from "../parts/Dialog";
 import { saveFile } from "../parts/files";
 import { Section } from "../parts/Section";
 import { useTexts } from "../texts";
+import { MoveDialog, type Subject } from "../versions/MoveDialog";
 import { InstanceFilters, useInstanceQuery } from "./InstanceFilters";
 import { InstanceTable } from "./InstanceTable";
 
@@ -28,15 +31,27 @@ export default function InstancesPage() {
     onSuccess: (file) => saveFile(`${t("sections.instances")}.xlsx`, file),
   });
   const { total = 0 } = pages;
+  const mayMove = useMe().has("administrator");
+  const [ids, setIds] = useState<string[]>([]);
+  const [moving, setMoving] = useState<Subject>();
+  const chosen = pages.items.filter(({ id }) => ids.includes(id));
+  const [first] = chosen;
   const action = (
-    <Button
-      icon={<DownloadOutlined aria-hidden />}
-      disabled={total === 0}
-      loading={exporting.isPending}
-      onClick={() => exporting.mutate()}
-    >
-      {t("instances.export")}
-    </Button>
+    <>
+      {first && (
+        <Button type="primary" onClick={() => setMoving({ process: first.process, instances: chosen })}>
+          {t("move.action")}
+        </Button>
+      )}
+      <Button
+        icon={<DownloadOutlined aria-hidden />}
+        disabled={total === 0}
+        loading={exporting.isPending}
+        onClick={() => exporting.mutate()}
+      >
+        {t("instances.export")}
+      </Button>
+    </>
   );
   return (
     <Section name="instances" actions={action}>
@@ -47,9 +62,23 @@ export default function InstancesPage() {
           {total > 0 && t(total < mostCounted ? "instances.count" : "instances.atLeast", { count: total })}
         </p>
         <PagedList pages={pages} empty={<Empty text={t(filtered ? "common:noMatch" : "instances.none")} />}>
-          {(instances) => <InstanceTable instances={instances} />}
+          {(instances) => (
+            <InstanceTable
+              instances={instances}
+              choice={mayMove ? { chosen, onChange: (chosen) => setIds(chosen.map(({ id }) => id)) } : undefined}
+            />
+          )}
         </PagedList>
       </div>
+      {moving && (
+        <MoveDialog
+          subject={moving}
+          onClose={() => {
+            setMoving(undefined);
+            setIds([]);
+          }}
+        />
+      )}
     </Section>
   );
 }

@@ -48,7 +48,7 @@ export function Tasks(props: { instance: string; request: Schemas["Request"]; st
             rows={tasks}
             rowKey={({ id }) => id}
             columns={[
-              { title: t("step"), cell: ({ name, node }) => name || node },
+              { title: t("step"), cell: ({ name, node }) => name || (node === "applicant" ? t("applicant") : node) },
               { title: t("tasks.holder"), cell: (task) => <Holder task={task} /> },
               { title: t("status"), kind: "tight", cell: ({ state }) => <TaskStateTag state={state} /> },
               { title: t("tasks.since"), kind: "tight", cell: ({ created }) => <Time at={created} /> },

@@ -22,7 +22,7 @@ function entryOf(name: string, value: unknown): Entry {
 
 const valueFrom = ({ type, text = "" }: Entry) => (type === "text" ? text : parseJSON(text));
 
-function isValid(entry: Entry) {
+export function isValid(entry: Entry) {
   try {
     return entry.type === "json" ? valueFrom(entry) !== undefined : entryOf("", valueFrom(entry)).type === entry.type;
   } catch {
@@ -34,7 +34,7 @@ export const variablesFrom = (entries: Entry[] = []) =>
   Object.fromEntries(entries.map((entry) => [entry.name, valueFrom(entry)]));
 
 /** The fields of a form's `entries`. Choosing the name of a variable fills in its present value. */
-export function EntryFields({ present }: { present: Variables }) {
+export function EntryFields({ present, adding }: { present: Variables; adding?: string }) {
   const t = useTexts();
   const form = Form.useFormInstance();
   const entryAt = (at: number): Entry => form.getFieldValue(["entries", at]);
@@ -84,7 +84,7 @@ export function EntryFields({ present }: { present: Variables }) {
             </div>
           ))}
           <Button type="dashed" icon={<PlusOutlined aria-hidden />} onClick={() => add(entryOf("", ""))}>
-            {t("variables.change")}
+            {adding ?? t("variables.change")}
           </Button>
         </>
       )}

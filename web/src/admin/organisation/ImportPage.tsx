@@ -13,6 +13,7 @@ import { Choice } from "../parts/filters";
 import { Facts, Panel, Section } from "../parts/Section";
 import { Table } from "../parts/Table";
 import { useTerms, useTexts } from "../texts";
+import { FirstPasswords } from "./FirstPasswords";
 
 type Report = Schemas["Report"];
 type Asked = { file?: File; encoding: string; disableUnlisted: boolean };
@@ -96,6 +97,11 @@ export default function ImportPage() {
           />
         )}
         {imported && <Totals report={imported} />}
+        {imported && imported.users.added.length > 0 && (
+          <div>
+            <FirstPasswords />
+          </div>
+        )}
       </Panel>
       {trial.data && (
         <Panel

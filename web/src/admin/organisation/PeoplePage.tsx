@@ -1,5 +1,5 @@
 import { ApartmentOutlined, PlusOutlined } from "@ant-design/icons";
-import { Button } from "antd";
+import { Alert, Button } from "antd";
 import { useState } from "react";
 import { api, type Schemas } from "../../api/client";
 import { usePages } from "../../api/queries";
@@ -17,6 +17,7 @@ import { MoreMenu, RowButton, Table } from "../parts/Table";
 import { useTexts } from "../texts";
 import { DepartmentDialog, DepartmentTree } from "./DepartmentTree";
 import { type LabelKind, nameOf, useDepartments, useLabels } from "./directory";
+import { FirstPasswords } from "./FirstPasswords";
 import { PersonDialog, rights } from "./PersonDialog";
 import { PersonAction, type PersonActionName, usePersonActions } from "./personActions";
 
@@ -24,6 +25,7 @@ type User = Schemas["User"];
 
 const names = ["search", "department", "role", "post", "group", "state"] as const;
 const states = ["active", "disabled"] as const;
+const mostLeaderless = 10;
 
 export default function PeoplePage() {
   const t = useTexts();
@@ -35,7 +37,15 @@ export default function PeoplePage() {
     </Button>
   );
   return (
-    <Section name="organisation" actions={add}>
+    <Section
+      name="organisation"
+      actions={
+        <>
+          <FirstPasswords />
+          {add}
+        </>
+      }
+    >
       <Departments />
       {adding && <PersonDialog department={department} onClose={() => setAdding(false)} />}
     </Section>
@@ -94,6 +104,14 @@ function Departments() {
         </nav>
       )}
       <Panel title={title} actions={actions}>
+        {!id && (
+          <Leaderless
+            onChoose={(department) => {
+              change({ department });
+              setDoing("edit");
+            }}
+          />
+        )}
         <People leader={department?.leader} />
       </Panel>
       {doing === "choose" && (
@@ -102,7 +120,7 @@ function Departments() {
         </Sheet>
       )}
       {doing === "add" && <DepartmentDialog parent={id} onClose={close} />}
-      {doing === "edit" && <DepartmentDialog old={department} onClose={close} />}
+      {doing === "edit" && department && <DepartmentDialog old={department} onClose={close} />}
       {doing === "remove" && id && (
         <Dialog
           danger
@@ -116,6 +134,40 @@ function Departments() {
         />
       )}
     </div>
+  );
+}
+
+/** Points out what would stop a request, before one is made. */
+function Leaderless({ onChoose }: { onChoose: (department: string) => void }) {
+  const t = useTexts();
+  const lacking = useDepartments().data?.filter(({ leader }) => !leader) ?? [];
+  if (lacking.length === 0) return null;
+  const links = (
+    <div className="row wrap">
+      {lacking.slice(0, mostLeaderless).map((department) => (
+        <Button
+          key={department.id}
+          size="small"
+          aria-label={`${t("departments.edit")} · ${nameOf(department)}`}
+          onClick={() => onChoose(department.id)}
+        >
+          {nameOf(department)}
+        </Button>
+      ))}
+      {lacking.length > mostLeaderless && "…"}
+    </div>
+  );
+  return (
+    <Alert
+      type="warning"
+      showIcon
+      title={
+        <div className="stack">
+          {t("people.leaderless")}
+          {links}
+        </div>
+      }
+    />
   );
 }
 

@@ -24,7 +24,9 @@ export function usePersonActions() {
       user.id === me.id
         ? ["handOver"]
         : ["password", "handOver", "signOut", user.disabled ? "enable" : "disable", "remove"];
-    return actions.map((key) => ({ key, label: t(`people.actions.${key}`), danger: isDangerous(key) }));
+    return actions
+      .filter((key) => me.method !== "host" || (key !== "password" && key !== "signOut")) // the host keeps both
+      .map((key) => ({ key, label: t(`people.actions.${key}`), danger: isDangerous(key) }));
   };
 }
 

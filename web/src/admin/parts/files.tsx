@@ -1,5 +1,7 @@
 import { InboxOutlined } from "@ant-design/icons";
 import type { Schemas } from "../../api/client";
+import { language } from "../../locales/i18n";
+import { isTranslated, problemText } from "../../ui/problems";
 import { Tag } from "../../ui/Tag";
 import { useTexts } from "../texts";
 
@@ -30,15 +32,32 @@ export function FileDrop(props: { file?: File; accept: string; hint: string; onC
   );
 }
 
-/** What the server found in a file, in its own words. */
+/** What the server found in a file. A problem that has a code is given in the reader's language. */
 export function Problems({ problems }: { problems: Schemas["Problem"][] }) {
   const t = useTexts();
+  const words = (problem: Schemas["Problem"]) => {
+    // The translation of a design's problem does not name its step, which the server's words do.
+    if (!isTranslated(problem) || (problem.element && language() === "en"))
+      return <span lang="en">{problem.message}</span>;
+    const { sheet, column, heading } = problem.params ?? {};
+    const cell = [problem.element, sheet, column && t("import.column", { column }), heading]
+      .filter(Boolean)
+      .join(" · ");
+    return (
+      <span>
+        {cell && <span className="muted">{cell} </span>}
+        {problemText(problem)}
+      </span>
+    );
+  };
   return (
     <ul className="bare admin-problems">
-      {problems.map(({ line, message, warning }, i) => (
+      {problems.map((problem, i) => (
         <li key={i}>
-          <Tag tone={warning ? "orange" : "red"}>{line ? t("line", { line }) : t(warning ? "warning" : "error")}</Tag>
-          <span lang="en">{message}</span>
+          <Tag tone={problem.warning ? "orange" : "red"}>
+            {problem.line ? t("line", { line: problem.line }) : t(problem.warning ? "warning" : "error")}
+          </Tag>
+          {words(problem)}
         </li>
       ))}
     </ul>

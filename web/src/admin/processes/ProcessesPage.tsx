@@ -4,6 +4,8 @@ import { Button } from "antd";
 import { useState } from "react";
 import { api, type Schemas } from "../../api/client";
 import { usePages } from "../../api/queries";
+import { RestoreButton } from "../../design/models/RestoreButton";
+import { useMe } from "../../shell/session";
 import { Diagram } from "../../ui/Diagram";
 import { Sheet } from "../../ui/Sheet";
 import { Empty, Loaded, PagedList } from "../../ui/states";
@@ -14,6 +16,7 @@ import { Dialog } from "../parts/Dialog";
 import { Section } from "../parts/Section";
 import { RowButton, Table } from "../parts/Table";
 import { useTexts } from "../texts";
+import { MoveDialog } from "../versions/MoveDialog";
 import { UploadSheet } from "./UploadSheet";
 
 type Definition = Schemas["Definition"];
@@ -30,12 +33,6 @@ export default function ProcessesPage() {
   return (
     <Section name="processes" actions={upload}>
       <div className="card stack">
-        {process && (
-          <div className="row">
-            <h2 className="grow">{t("processes.versionsOf", { name: process })}</h2>
-            <Button onClick={() => change({ process: "" })}>{t("processes.all")}</Button>
-          </div>
-        )}
         <Definitions process={process} onVersions={(process) => change({ process })} />
       </div>
       {uploading && <UploadSheet onClose={() => setUploading(false)} />}
@@ -48,12 +45,20 @@ function Definitions({ process, onVersions }: { process?: string; onVersions: (k
   const t = useTexts();
   const [shown, setShown] = useState<Definition>();
   const [switching, setSwitching] = useState<Definition>();
+  const [moving, setMoving] = useState<Definition>();
+  const mayMove = useMe().has("administrator");
   const pages = usePages(["admin", "definitions", process], (after) =>
     api.get("/definitions", { query: { key: process, latest: !process, after } }),
   );
   const verb = switching?.disabled ? "enable" : "disable";
   return (
     <>
+      {process && (
+        <div className="row">
+          <h2 className="grow">{t("processes.versionsOf", { name: pages.items[0]?.name || process })}</h2>
+          <Button onClick={() => onVersions("")}>{t("processes.all")}</Button>
+        </div>
+      )}
       <PagedList pages={pages} empty={<Empty text={t("processes.none")} />}>
         {(definitions) => (
           <Table
@@ -76,9 +81,11 @@ function Definitions({ process, onVersions }: { process?: string; onVersions: (k
               {
                 title: t("status"),
                 kind: "tight",
-                cell: ({ disabled }) => (
-                  <Tag tone={disabled ? "grey" : "green"}>{t(disabled ? "disabled" : "enabled")}</Tag>
-                ),
+                cell: ({ id, disabled }) => {
+                  if (disabled) return <Tag>{t("disabled")}</Tag>;
+                  if (process && id !== definitions[0]?.id) return <Tag>{t("processes.earlier")}</Tag>;
+                  return <Tag tone="green">{t(process ? "processes.current" : "enabled")}</Tag>;
+                },
               },
               { title: t("processes.deployed"), kind: "tight", cell: ({ deployed }) => <Time at={deployed} /> },
               {
@@ -88,6 +95,10 @@ function Definitions({ process, onVersions }: { process?: string; onVersions: (k
                   <>
                     {!process && (
                       <RowButton onClick={() => onVersions(definition.key)}>{t("processes.versions")}</RowButton>
+                    )}
+                    {process && <RestoreButton definition={definition} />}
+                    {process && mayMove && definitions.length > 1 && (
+                      <RowButton onClick={() => setMoving(definition)}>{t("move.instances")}</RowButton>
                     )}
                     <Button
                       type="link"
@@ -110,6 +121,7 @@ function Definitions({ process, onVersions }: { process?: string; onVersions: (k
         )}
       </PagedList>
       {shown && <DiagramSheet definition={shown} onClose={() => setShown(undefined)} />}
+      {moving && <MoveDialog subject={{ process: moving.key, from: moving }} onClose={() => setMoving(undefined)} />}
       {switching && (
         <Dialog
           title={titleOf(switching)}

@@ -1,1 +1,0 @@
-import{Mr as e,Tr as r,sr as n}from"./index-DaYUYWXy.js";import{t}from"./Page-jfVIxTKI.js";import i from"./RequestView-DI0S-BT4.js";var a=n();function o(){let{t:n}=e(`everyone`),{instance:o=``}=r();return a.jsx(t,{title:n(`request.title`),back:`/inbox/todo`,children:a.jsx(i,{instance:o},o)})}export{o as default};

@@ -1,0 +1,1 @@
+var e=[`basics`,`form`,`flow`,`try`],t=(e,t=`flow`)=>`/design/models/${encodeURIComponent(e)}/${t}`;export{e as n,t};

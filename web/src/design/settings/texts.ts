@@ -1,0 +1,17 @@
+import { useTranslation } from "react-i18next";
+import { addTexts } from "../../locales/i18n";
+import en from "../../locales/steps.en";
+import zh from "../../locales/steps.zh";
+import "./settings.css";
+
+declare module "../../locales/i18n" {
+  interface Areas {
+    steps: typeof en;
+  }
+}
+
+addTexts("steps", en, zh);
+
+export const useTexts = () => useTranslation(["steps", "common"]).t;
+
+export type Texts = ReturnType<typeof useTexts>;

@@ -1,0 +1,36 @@
+import { useEffect, useMemo, useState } from "react";
+import { parseJSON, toJSON } from "../../api/json";
+import { useMe } from "../../shell/session";
+import { keptWork } from "../editor/unsaved";
+import type { NodeType } from "./useNodeTypes";
+
+/** A node type that is being edited, with a copy that survives a reload. */
+export function useTypeDraft(opened: NodeType) {
+  const user = useMe().id;
+  const [saved, setSaved] = useState(opened);
+  const store = useMemo(() => keptWork<string>(user, "node-type", saved.key), [user, saved.key]);
+  const [found, setFound] = useState(store.read);
+  const [type, setType] = useState(() => (found ? (parseJSON(found) as NodeType) : saved));
+  const content = toJSON(type);
+  const unsaved = content !== toJSON(saved);
+
+  useEffect(() => {
+    if (unsaved) store.keep(content);
+    else store.forget();
+  }, [store, unsaved, content]);
+
+  return {
+    type,
+    setType,
+    unsaved,
+    /** The unsaved work was found in the browser on opening. */
+    restored: unsaved && found !== undefined,
+    /** Drops the unsaved work, and goes on from a type of the catalogue. */
+    adopt(latest: NodeType) {
+      setFound(undefined);
+      setSaved(latest);
+      setType(latest);
+    },
+    forget: store.forget,
+  };
+}
