@@ -22,6 +22,7 @@ type settings struct {
 	engine.Config
 	handlers map[string]flow.Handler
 	hosts    []string
+	headers  []string
 	http     httptask.Sender
 	upkeep   jobs.Upkeep
 	manual   bool
@@ -59,7 +60,11 @@ func newSettings(options []Option) (*settings, error) {
 	if err != nil {
 		return nil, flow.ErrInvalid.Refuse("%v", err)
 	}
-	s.http = httptask.Sender{Allowed: allowed}
+	headers, err := allowed.ParseHeaders(s.headers...)
+	if err != nil {
+		return nil, flow.ErrInvalid.Refuse("%v", err)
+	}
+	s.http = httptask.Sender{Allowed: allowed, Headers: headers}
 	if s.handlers[model.HTTPTopic] == nil {
 		s.handlers[model.HTTPTopic] = s.http.Handle
 	}
@@ -126,6 +131,12 @@ func WithHandler(topic string, handler flow.Handler) Option {
 // By default they can call none.
 func WithHTTPHosts(allowed ...string) Option {
 	return func(s *settings) { s.hosts = append(s.hosts, allowed...) }
+}
+
+// WithHTTPHeaders adds a header to every request of an HTTP task for an origin that [WithHTTPHosts] allows, as in
+// "https://erp.example.com Authorization: Bearer TOKEN". The token then stands in no model and no database.
+func WithHTTPHeaders(entries ...string) Option {
+	return func(s *settings) { s.headers = append(s.headers, entries...) }
 }
 
 // WithDirectory replaces the built-in directory by the host's own. To read the database, it uses [TxOr].

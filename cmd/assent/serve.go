@@ -30,6 +30,8 @@ type serveCommand struct {
 	AdminKey string            `placeholder:"KEY" help:"Set the API key named admin. Prefer the variable, since other users can read a command line."`
 	History  flow.HistoryLevel `default:"audit" enum:"none,activity,audit,full" placeholder:"LEVEL" help:"How much history is kept: none, activity, audit (the default) or full."`
 	Zone     string            `default:"UTC" placeholder:"ZONE" help:"The time zone of timers and due dates that state none, such as Asia/Shanghai. The default is UTC."`
+
+	HostHeader []string `sep:"\n" placeholder:"'ORIGIN NAME: VALUE'" help:"A header for HTTP tasks that call an allowed origin, such as 'https://erp.example.com Authorization: Bearer TOKEN'. Prefer the variable, with one a line."`
 	signInFlags
 	callbackFlags
 	hostFlags
@@ -61,7 +63,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer operator.close()
-	settings := []assent.Option{assent.WithHistory(c.History), assent.WithZone(zone), assent.WithHTTPHosts(c.AllowHost...)}
+	settings := []assent.Option{assent.WithHistory(c.History), assent.WithZone(zone), assent.WithHTTPHosts(c.AllowHost...), assent.WithHTTPHeaders(c.HostHeader...)}
 	if c.Demo {
 		if err := c.loadDemo(ctx, settings); err != nil {
 			return fmt.Errorf("loading the demo: %w", err)

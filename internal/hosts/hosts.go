@@ -2,7 +2,6 @@
 package hosts
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -41,8 +40,8 @@ func (l List) Check(address *url.URL) error {
 	if defaultPorts[address.Scheme] == "" || address.Hostname() == "" {
 		return errors.New("the address must begin with http:// or https://, and a host")
 	}
-	host, port := strings.ToLower(address.Hostname()), cmp.Or(address.Port(), defaultPorts[address.Scheme])
-	if !slices.ContainsFunc(l, func(r rule) bool { return r.covers(host) && (r.port == "" || r.port == port) }) {
+	at := originOf(address)
+	if !slices.ContainsFunc(l, func(r rule) bool { return r.covers(at.host) && (r.port == "" || r.port == at.port) }) {
 		return fmt.Errorf("the host %.200q is not allowed; the operator can allow it with --allow-host, or assent.WithHTTPHosts", address.Host)
 	}
 	return nil

@@ -17,7 +17,10 @@ import (
 const mostRedirects = 10
 
 // Sender calls the hosts that the operator allowed.
-type Sender struct{ Allowed hosts.List }
+type Sender struct {
+	Allowed hosts.List
+	Headers hosts.Headers
+}
 
 // hopeless is a failure that another attempt would only repeat.
 func hopeless(format string, args ...any) error {
@@ -54,7 +57,10 @@ func (s Sender) send(ctx context.Context, t task, results flow.Variables) error 
 	}
 	ctx, cancel := context.WithTimeout(ctx, t.timeout)
 	defer cancel()
-	client := http.Client{CheckRedirect: func(next *http.Request, earlier []*http.Request) error { return s.follow(t, next, len(earlier)) }}
+	client := http.Client{
+		Transport:     s.Headers,
+		CheckRedirect: func(next *http.Request, earlier []*http.Request) error { return s.follow(t, next, len(earlier)) },
+	}
 	response, err := client.Do(t.request.WithContext(ctx))
 	if err != nil {
 		return t.explain(err)

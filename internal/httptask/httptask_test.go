@@ -61,6 +61,7 @@ func service(t *testing.T, away string) *httptest.Server {
 	mux.HandleFunc("/key", func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, r.Header.Get("Idempotency-Key"))
 	})
+	mux.HandleFunc("/token", func(w http.ResponseWriter, r *http.Request) { _, _ = fmt.Fprint(w, r.Header.Values("X-Token")) })
 	mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		_, _ = fmt.Fprintf(w, "%s %s %s %s", r.Method, r.URL.Query(), r.Header.Get("Content-Type"), url.PathEscape(string(body)))
@@ -162,6 +163,25 @@ func TestTheJobIsTheIdempotencyKey(t *testing.T) {
 	enginetest.Check(t, engine.Jobs.Drain(t.Context()))
 	if got := enginetest.Must(engine.Instances.Get(t.Context(), id))(t).Variables["callResponseBody"]; got != string(job.ID) {
 		t.Errorf("the key was %v, want %s", got, job.ID)
+	}
+}
+
+func TestTheOperatorsHeadersGoToTheirOriginAlone(t *testing.T) {
+	other := service(t, "/")
+	trusted := service(t, other.URL+"/token")
+	engine := enginetest.Open(t, assent.WithoutBackground(), assent.WithHTTPHosts("127.0.0.1"), assent.WithHTTPHeaders(trusted.URL+" x-token: a, b"))
+	for address, want := range map[string]any{trusted.URL + "/token": "[a, b]", trusted.URL + "/away": "[own]", other.URL + "/token": "[own]"} {
+		id := start(t, engine, fields{"requestUrl": address, "requestHeaders": "X-Token: own", "saveRequestVariables": "true"}, "")
+		enginetest.Check(t, engine.Jobs.Drain(t.Context()))
+		if got := enginetest.Must(engine.Instances.Get(t.Context(), id))(t).Variables; got["callResponseBody"] != want || got["callRequestHeaders"] != "X-Token: own" {
+			t.Errorf("%s: want %s, and the variables are %v", address, want, got)
+		}
+	}
+	for _, entry := range []string{"secret", "hr.example Token: secret", "https://hr.example/a Token: secret", "https://hr.example Bearer secret", "https://erp.example Token: secret"} {
+		_, err := assent.Check(nil, assent.WithHTTPHosts("hr.example"), assent.WithHTTPHeaders(entry))
+		if err == nil || !strings.Contains(err.Error(), "host header 1") || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%q gives %v", entry, err)
+		}
 	}
 }
 
