@@ -124,3 +124,9 @@ func (e *Engine) Idempotent(key string) *Engine {
 func Migrations(database Database, from int) ([]string, error) {
 	return store.Migrations(database, from)
 }
+
+// Transfer copies all tenants' data from a SQLite file into a database that has none, whole or not at all, and calls progress
+// after each table. It is refused while any engine has the file open, since what that wrote later would be left behind.
+func Transfer(ctx context.Context, from, to Database, progress func(table string, rows int)) error {
+	return store.Transfer(ctx, from, to, progress)
+}

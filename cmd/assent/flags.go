@@ -34,12 +34,18 @@ func (f engineFlags) open(ctx context.Context, options ...assent.Option) (*assen
 
 // openExisting is open for a command that only looks, and would be misled by new and empty tables.
 func (f engineFlags) openExisting(ctx context.Context, options ...assent.Option) (*assent.Engine, error) {
-	if path, isFile := dburl.File(f.DB); isFile {
-		if _, err := os.Stat(path); err != nil {
-			return nil, err
-		}
+	if err := missingFile(f.DB); err != nil {
+		return nil, err
 	}
 	return f.open(ctx, append(options, assent.WithoutBackground(), assent.WithoutMigration())...)
+}
+
+// missingFile refuses the address of a SQLite file that opening would create.
+func missingFile(address string) (err error) {
+	if path, isFile := dburl.File(address); isFile {
+		_, err = os.Stat(path)
+	}
+	return err
 }
 
 type hostFlags struct {

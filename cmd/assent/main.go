@@ -14,18 +14,19 @@ import (
 
 // commands is the command line. Each command's Run may ask for a context.Context, which ends on an interrupt.
 type commands struct {
-	Serve   serveCommand   `cmd:"" help:"Run the engine and its REST API."`
-	Health  healthCommand  `cmd:"" help:"Ask a running server whether it is well."`
-	Test    testCommand    `cmd:"" help:"Run scenario files, which test a process without code."`
-	Check   checkCommand   `cmd:"" help:"List every problem in model files."`
-	Convert convertCommand `cmd:"" help:"Print a model as BPMN."`
-	Verify  verifyCommand  `cmd:"" help:"Check the tables against the instances' states, and mend them."`
-	Move    moveCommand    `cmd:"" help:"Move running instances to another version of their process."`
-	Backup  backupCommand  `cmd:"" help:"Copy a SQLite file that is in use."`
-	Migrate migrateCommand `cmd:"" help:"Bring the tables up to date, or print the SQL that does."`
-	Views   viewsCommand   `cmd:"" help:"Create SQL views with the names of Activiti's tables, for reports."`
-	Bench   benchCommand   `cmd:"" help:"Measure the speed of the engine on a database."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Serve    serveCommand    `cmd:"" help:"Run the engine and its REST API."`
+	Health   healthCommand   `cmd:"" help:"Ask a running server whether it is well."`
+	Test     testCommand     `cmd:"" help:"Run scenario files, which test a process without code."`
+	Check    checkCommand    `cmd:"" help:"List every problem in model files."`
+	Convert  convertCommand  `cmd:"" help:"Print a model as BPMN."`
+	Verify   verifyCommand   `cmd:"" help:"Check the tables against the instances' states, and mend them."`
+	Move     moveCommand     `cmd:"" help:"Move running instances to another version of their process."`
+	Backup   backupCommand   `cmd:"" help:"Copy a SQLite file that is in use."`
+	Transfer transferCommand `cmd:"" help:"Copy all of a SQLite file into an empty PostgreSQL or MySQL database."`
+	Migrate  migrateCommand  `cmd:"" help:"Bring the tables up to date, or print the SQL that does."`
+	Views    viewsCommand    `cmd:"" help:"Create SQL views with the names of Activiti's tables, for reports."`
+	Bench    benchCommand    `cmd:"" help:"Measure the speed of the engine on a database."`
+	Version  versionCommand  `cmd:"" help:"Print the version."`
 }
 
 // The exit statuses, besides 0.

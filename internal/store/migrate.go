@@ -113,12 +113,20 @@ func (s *Store) Ping(ctx context.Context) error {
 	return err
 }
 
+// tables are the names of all tables, as the database has them. The first is that of the versions.
+func (t *translator) tables() (names []string) {
+	for _, statement := range t.migrations(0) {
+		if table := createdTable.FindStringSubmatch(statement); table != nil {
+			names = append(names, table[1])
+		}
+	}
+	return names
+}
+
 func (s *Store) dropTables(ctx context.Context) error {
 	var drops []dialect.Statement
-	for _, statement := range s.migrations(0) {
-		if table := createdTable.FindStringSubmatch(statement); table != nil {
-			drops = append(drops, dialect.Statement{SQL: "drop table if exists " + table[1]})
-		}
+	for _, table := range s.tables() {
+		drops = append(drops, dialect.Statement{SQL: "drop table if exists " + table})
 	}
 	return s.db.Commit(ctx, drops)
 }

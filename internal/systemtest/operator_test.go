@@ -74,6 +74,28 @@ func TestBackupUnderLoad(t *testing.T) {
 	}
 }
 
+func TestTransfer(t *testing.T) {
+	ctx, file, db := t.Context(), filepath.Join(t.TempDir(), "small.db"), Address(t)
+	small := prepare(t, file, threeSteps)
+	var last flow.Result
+	for range 90 { // whose rows take several inserts
+		last = Must(small.Instances.Start(ctx, flow.Start{Process: "steps", Variables: flow.Variables{"path": `C:\报销\x00`}}))(t)
+	}
+	content := bytes.Repeat([]byte{0, 0xff, '\\', '\''}, 1<<19)
+	attached := Must(small.Instances.Attach(ctx, last.ID, flow.Upload{Name: "scan", Content: bytes.NewReader(content)}))(t)
+	expect(t, 1, "stop its servers", "transfer", file, "--db", db)
+	Check(t, small.Close())
+
+	expect(t, 0, "Transferred", "transfer", file, "--db", db)
+	expect(t, 1, "must be empty", "transfer", file, "--db", db)
+	expect(t, 1, "missing.db", "transfer", file+"missing.db", "--db", db)
+	expect(t, 0, "90 instances, 0 faults", "verify", "--db", db)
+	_, reader, err := OpenAt(t, db, assent.WithoutBackground()).History.Attachment(ctx, attached.ID)
+	if Check(t, err); !bytes.Equal(Must(io.ReadAll(reader))(t), content) {
+		t.Error("the attachment has changed")
+	}
+}
+
 func TestAServerPurgesMendsAndLogs(t *testing.T) {
 	db := Address(t)
 	prepare(t, db, threeSteps)

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assent-bpm/assent"
+	"github.com/assent-bpm/assent/db/sqlite"
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/dburl"
 	. "github.com/assent-bpm/assent/internal/enginetest" //nolint:revive // it is the language of these tests
@@ -27,7 +29,11 @@ func TestWhatEarlierVersionsStored(t *testing.T) {
 	}
 }
 
-func TestWhatThisVersionStores(t *testing.T) { carryOn(t, install(t, write(t))) }
+func TestWhatThisVersionStores(t *testing.T) {
+	address := Address(t)
+	Check(t, assent.Transfer(t.Context(), sqlite.File(write(t)), Must(dburl.Parse(address))(t), func(string, int) {}))
+	carryOn(t, address)
+}
 
 func carryOn(t *testing.T, address string) {
 	t.Helper()

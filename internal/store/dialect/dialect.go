@@ -26,6 +26,12 @@ type Source interface {
 	Open(ctx context.Context) (Database, error)
 }
 
+// LoneReader is a [Source] that can keep everyone else out.
+type LoneReader interface {
+	// ReadAlone runs read while nobody else can open the database, and fails if someone has it open.
+	ReadAlone(ctx context.Context, read func(flow.Executor) error) error
+}
+
 // Database runs statements that are already in its own syntax.
 type Database interface {
 	// QueryContext reads what has been committed.
