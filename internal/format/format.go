@@ -8,6 +8,7 @@ import (
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/format/bpmn"
 	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/format/jeeflow"
 	"github.com/assent-bpm/assent/internal/format/steps"
 	"github.com/assent-bpm/assent/internal/format/yudao"
@@ -46,7 +47,7 @@ type notation struct {
 type dialect struct {
 	// matches must be false of the BPMN that translate leads to, since that is stored and read again.
 	matches   func(flow.Resource) bool
-	translate func(flow.Resource) (yudao.Import, error)
+	translate func(flow.Resource) (foreign.Import, error)
 }
 
 // Model is a file that has been read.

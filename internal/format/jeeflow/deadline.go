@@ -50,7 +50,7 @@ func iso(d time.Duration) string {
 }
 
 func (n *node) deadlines(s *settings) {
-	expires := n.properties.text("expireTime")
+	expires := n.properties.Text("expireTime")
 	_, notDate := time.Parse(time.DateTime, expires)
 	switch {
 	case expires == "":
@@ -65,7 +65,7 @@ func (n *node) deadlines(s *settings) {
 		n.warn("jeeflowExpiry", "its expireTime %.40q is not understood, so it has no due date", expires)
 	}
 	s.Timeout = n.reminders()
-	switch automatic := n.properties.text("autoExecute"); {
+	switch automatic := n.properties.Text("autoExecute"); {
 	case automatic == "" || automatic == "N":
 	case automatic != "Y" || length(expires) == 0:
 		n.warn("jeeflowNoAuto", `it is never approved by itself; that needs autoExecute "Y" and an expireTime such as 2h`)
@@ -76,7 +76,7 @@ func (n *node) deadlines(s *settings) {
 }
 
 func (n *node) reminders() (reminders []timeout) {
-	firstText, everyText := n.properties.text("reminderTime"), n.properties.text("reminderRepeat")
+	firstText, everyText := n.properties.Text("reminderTime"), n.properties.Text("reminderRepeat")
 	first, every := length(firstText), length(everyText)
 	switch {
 	case firstText == "":

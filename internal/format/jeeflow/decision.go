@@ -10,12 +10,12 @@ import (
 )
 
 // decide gives conditions to the edges that leave a decision.
-func (n *node) decide() {
-	own := n.properties.text("expr")
+func (t *translation) decide(n *node) {
+	own := n.properties.Text("expr")
 	var bare []*edge
 	repeated := false
 	for _, e := range n.out {
-		condition := e.in("properties").text("expr")
+		condition := e.in("properties").Text("expr")
 		if repeated = repeated || condition == own; condition == "" {
 			bare = append(bare, e)
 		}
@@ -24,7 +24,7 @@ func (n *node) decide() {
 	if len(n.out)-len(bare) > 1 {
 		n.warn("jeeflowFirstEdge", "only the first true edge is taken, where jeeflow's Java port takes all that are true")
 	}
-	handler := cmp.Or(n.properties.text("handleClass"), n.properties.text("decisionHandler"))
+	handler := cmp.Or(n.properties.Text("handleClass"), n.properties.Text("decisionHandler"))
 	switch {
 	case len(bare) < 2 && handler != "":
 		n.warn("jeeflowHandlerUnused", "its handler %.200q does not run; the conditions of its edges decide", handler)
@@ -33,11 +33,11 @@ func (n *node) decide() {
 	case len(bare) < 2:
 	case own != "":
 		n.warn("jeeflowExpr", "its expr %.120q must give the id of the next node", own)
-		n.leadByName(bare, "("+n.expression(own)+")")
+		t.leadByName(n, bare, "("+n.expression(own)+")")
 	case handler != "":
 		call := hostCall(handler)
 		n.warn("jeeflowHandler", "its handler %.200q became the call %.200s; register a host function that gives the id of the next node, or give the edges conditions", handler, call)
-		n.leadByName(bare, call)
+		t.leadByName(n, bare, call)
 	default:
 		n.warn("jeeflowDefaults", "several of its edges have no condition; as in jeeflow's Go port, only the first of them is ever taken")
 		for _, e := range bare[1:] {
@@ -47,9 +47,9 @@ func (n *node) decide() {
 }
 
 // leadByName has each edge taken when an expression gives the id of its target.
-func (n *node) leadByName(edges []*edge, expression string) {
+func (t *translation) leadByName(n *node, edges []*edge, expression string) {
 	for _, e := range edges {
-		if e.written.Condition = "false"; n.repeats(len(expression)) {
+		if e.written.Condition = "false"; t.repeats(n, len(expression)) {
 			e.written.Condition = expression + " == " + expr.Quote(e.to.given)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 )
 
 const (
@@ -34,10 +35,8 @@ var components = map[string]string{
 }
 
 func (t *translation) form(root element) (form []*document.Node) {
-	for _, doc := range root.in("__schema__").items("columns") {
-		column := element{root.report, doc, root.place}
-		column.place.Line = doc.Line
-		f := column.formField()
+	for _, doc := range root.in("__schema__").Items("columns") {
+		f := t.element(doc, root.Place.Kind, root.Place.ID).formField()
 		t.fields, form = append(t.fields, f.Field), append(form, written(doc.Line, f))
 	}
 	if form == nil {
@@ -47,8 +46,8 @@ func (t *translation) form(root element) (form []*document.Node) {
 	for _, name := range t.fields {
 		t.variables[name] = true
 	}
-	for _, doc := range root.get("nodes").Items { // a custom node's result
-		if name := scalar(cmp.Or(doc.Get("properties"), doc).Get("val")); name != "" {
+	for _, doc := range root.Get("nodes").Items { // a custom node's result
+		if name := foreign.Scalar(cmp.Or(doc.Get("properties"), doc).Get("val")); name != "" {
 			t.variables[name] = true
 		}
 	}
@@ -56,18 +55,18 @@ func (t *translation) form(root element) (form []*document.Node) {
 }
 
 func (e element) formField() field {
-	name, component, ext := e.text("fieldName"), e.text("component"), e.in("ext")
+	name, component, ext := e.Text("fieldName"), e.Text("component"), e.in("ext")
 	if name == "" {
 		e.fault("jeeflowFieldName", "a column of its form has no fieldName")
 	}
-	f := field{Field: fieldPrefix + name, Type: components[component], Label: e.text("remark"), Placeholder: ext.text("placeholder"), Required: ext.enabled("required")}
+	f := field{Field: fieldPrefix + name, Type: components[component], Label: e.Text("remark"), Placeholder: ext.Text("placeholder"), Required: ext.enabled("required")}
 	switch f.Type {
 	case "":
 		f.Type = "text"
 		e.warn("jeeflowComponent", "the field %.80q became text, since its component %.40q is not known", f.Field, component)
 	case "choice", "multiChoice":
-		for _, item := range ext.items("options") {
-			f.Options = append(f.Options, option{scalar(cmp.Or(item.Get("value"), item)), scalar(item.Get("label"))})
+		for _, item := range ext.Items("options") {
+			f.Options = append(f.Options, option{foreign.Scalar(cmp.Or(item.Get("value"), item)), foreign.Scalar(item.Get("label"))})
 		}
 		if f.Options == nil {
 			f.Type = "text"
@@ -84,15 +83,15 @@ func (t *translation) access(n *node) map[string]flow.Access {
 	access, preferred := map[string]flow.Access{}, map[string]bool{}
 	for _, name := range t.editable {
 		const perEntry = 40 // of indent, quotes and value
-		if !n.repeats(len(name) + perEntry) {
+		if !t.repeats(n, len(name)+perEntry) {
 			break
 		}
 		access[name] = flow.Edit
 	}
-	for _, entry := range n.field.doc.Fields {
+	for _, entry := range n.field.Doc.Fields {
 		given, ok := strings.CutPrefix(entry.Key, permissionPrefix)
 		name := fieldPrefix + strings.TrimPrefix(given, fieldPrefix)
-		switch permission := permissions[scalar(entry.Value)]; {
+		switch permission := permissions[foreign.Scalar(entry.Value)]; {
 		case !ok || preferred[name]:
 		case t.fields != nil && !t.variables[name]:
 			n.warn("jeeflowNoField", "it has a permission for %.80q, which is not in the form", name)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/model"
 )
 
@@ -63,27 +64,27 @@ func spellable(id string) string {
 func clipped(id string) string { return fmt.Sprintf("%.*s", flow.MaxNameLength-10, id) }
 
 func (t *translation) read(root element) {
-	for _, doc := range root.items("nodes") {
-		n := &node{element: element{&t.report, doc, model.Place{Kind: "node", ID: clipped(scalar(doc.Get("id"))), Line: doc.Line}}}
-		switch n.given = n.text("id"); {
+	for _, doc := range root.Items("nodes") {
+		n := &node{element: t.element(doc, "node", clipped(foreign.Scalar(doc.Get("id"))))}
+		switch n.given = n.Text("id"); {
 		case n.given == "":
 			n.fault("jeeflowNoId", "it has no id")
 		case t.named[n.given] != nil:
-			n.fault("jeeflowIdTwice", "its id is already used on line %d; give each node its own", t.named[n.given].place.Line)
+			n.fault("jeeflowIdTwice", "its id is already used on line %d; give each node its own", t.named[n.given].Place.Line)
 		default:
 			t.named[n.given], t.nodes = n, append(t.nodes, n)
 		}
 	}
 	for i, n := range t.nodes {
 		if id := spellable(n.given); id != n.given || id == t.key || id == model.ApplicantID {
-			n.place.ID = fmt.Sprintf("%s_%d", id, i+1)
+			n.Place.ID = fmt.Sprintf("%s_%d", id, i+1)
 			n.warn("jeeflowId", "its id was %.200q, which it cannot keep here", n.given)
 		}
-		n.kind, n.properties = strings.TrimPrefix(n.text("type"), typePrefix), n.in("properties")
+		n.kind, n.properties = strings.TrimPrefix(n.Text("type"), typePrefix), n.in("properties")
 		n.field = n.properties.in("field")
 	}
-	for _, doc := range root.items("edges") {
-		e := &edge{element: element{&t.report, doc, model.Place{Kind: "edge", ID: clipped(scalar(doc.Get("id"))), Line: doc.Line}}}
+	for _, doc := range root.Items("edges") {
+		e := &edge{element: t.element(doc, "edge", clipped(foreign.Scalar(doc.Get("id"))))}
 		if e.from, e.to = t.end(e, "sourceNodeId"), t.end(e, "targetNodeId"); e.from != nil && e.to != nil {
 			t.link(e)
 		}
@@ -91,7 +92,7 @@ func (t *translation) read(root element) {
 }
 
 func (t *translation) end(e *edge, key string) *node {
-	id := e.text(key)
+	id := e.Text(key)
 	if t.named[id] == nil {
 		e.fault("jeeflowEdge", "its %s %.80q is not the id of a node", key, id)
 	}
@@ -116,7 +117,7 @@ func (t *translation) foldApplication() (form string) {
 		return ""
 	}
 	entry, task := start.out[0], start.out[0].to
-	if !slices.Equal(task.properties.names("assignee"), []string{"applicant"}) {
+	if !slices.Equal(task.properties.Names("assignee"), []string{"applicant"}) {
 		task.warn("jeeflowFirstTask", "it is not the applicant's, so its people are asked, where jeeflow's usual start would complete it")
 		return ""
 	}
@@ -127,13 +128,13 @@ func (t *translation) foldApplication() (form string) {
 	}
 	if task.entries > 1 {
 		task.warn("jeeflowResubmit", "submitting takes its place at the start; where an edge leads back to it, the applicant gets it as a task")
-		return task.properties.text("form")
+		return task.properties.Text("form")
 	}
 	t.nodes = slices.DeleteFunc(t.nodes, func(n *node) bool { return n == task })
 	t.edges = slices.DeleteFunc(t.edges, func(e *edge) bool { return e.from == task })
 	task.warn("jeeflowApplicant", "it became the step %q, which submitting passes", model.ApplicantID)
 	t.reportApplication(task)
-	return task.properties.text("form")
+	return task.properties.Text("form")
 }
 
 func markFirst(n *node) {
@@ -150,11 +151,11 @@ func (t *translation) write() (nodes, edges []*document.Node) {
 	positions := t.positions()
 	for _, n := range t.nodes {
 		kind, settings := t.node(n)
-		nodes = append(nodes, written(n.doc.Line, graphNode{n.place.ID, kind, n.label(), positions[n], settings}))
+		nodes = append(nodes, written(n.Doc.Line, graphNode{n.Place.ID, kind, n.label(), positions[n], settings}))
 	}
 	for _, e := range t.edges {
-		e.written.Source, e.written.Target, e.written.Name = e.from.place.ID, e.to.place.ID, e.label()
-		edges = append(edges, written(e.doc.Line, e.written))
+		e.written.Source, e.written.Target, e.written.Name = e.from.Place.ID, e.to.Place.ID, e.label()
+		edges = append(edges, written(e.Doc.Line, e.written))
 	}
 	return nodes, edges
 }
@@ -164,8 +165,8 @@ func (t *translation) positions() map[*node]*point {
 	const farthest, room = 1e6, 10
 	positions := map[*node]*point{}
 	for _, n := range t.nodes {
-		x, errX := strconv.ParseFloat(scalar(n.get("x")), 64)
-		y, errY := strconv.ParseFloat(scalar(n.get("y")), 64)
+		x, errX := strconv.ParseFloat(foreign.Scalar(n.Get("x")), 64)
+		y, errY := strconv.ParseFloat(foreign.Scalar(n.Get("y")), 64)
 		if near := math.Abs(x)+math.Abs(y) < farthest; errX != nil || errY != nil || !near {
 			return nil
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/format/document"
-	"github.com/assent-bpm/assent/internal/model"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 )
 
 // typePrefix begins the type of a node. jeeflow's Java port does without it.
@@ -17,20 +17,21 @@ const typePrefix = "snaker:"
 
 // Matches reports whether a document is a flow of jeeflow.
 func Matches(doc *document.Node) bool {
-	root := element{doc: doc}
-	isTyped := func(node *document.Node) bool { return strings.HasPrefix(scalar(node.Get("type")), typePrefix) }
+	root := foreign.Part{Doc: doc}
+	isTyped := func(node *document.Node) bool { return strings.HasPrefix(foreign.Scalar(node.Get("type")), typePrefix) }
 	isLogicFlow := func(edge *document.Node) bool { return edge.Get("sourceNodeId") != nil }
-	return doc.Get("process") == nil && (slices.ContainsFunc(root.get("nodes").Items, isTyped) || slices.ContainsFunc(root.get("edges").Items, isLogicFlow))
+	return doc.Get("process") == nil && (slices.ContainsFunc(root.Get("nodes").Items, isTyped) || slices.ContainsFunc(root.Get("edges").Items, isLogicFlow))
 }
 
 // translation is the state of one import.
 type translation struct {
-	report
-	key    string
-	nodes  []*node
-	named  map[string]*node // by jeeflow's id
-	edges  []*edge
-	fields []string // of the form; nil if there is none
+	report   foreign.Report
+	repeated int // bytes that the graph has many times and the flow only once
+	key      string
+	nodes    []*node
+	named    map[string]*node // by jeeflow's id
+	edges    []*edge
+	fields   []string // of the form; nil if there is none
 	// editable are the variables that approvers may change, unless their task says otherwise.
 	editable []string
 	// variables are those that a request can have, if a form closes them to others.
@@ -51,13 +52,13 @@ type process struct {
 // Translate returns a flow as a graph, whose parts have the lines that they came from.
 func Translate(doc *document.Node) (*document.Node, flow.Problems) {
 	t := &translation{named: map[string]*node{}}
-	root := element{&t.report, doc, model.Place{Kind: "process", Line: doc.Line}}
-	name := root.text("name")
+	root := t.element(doc, "process", "")
+	name := root.Text("name")
 	if name == "" {
 		root.fault("jeeflowNoName", "it needs name, which is the key that starts it")
 	}
 	t.key = spellable(name)
-	if root.place.ID = t.key; t.key != name && name != "" {
+	if root.Place.ID = t.key; t.key != name && name != "" {
 		root.warn("jeeflowKey", "its name %.200q cannot be a key here; start it by this one", name)
 	}
 	form := t.form(root)
@@ -65,9 +66,9 @@ func Translate(doc *document.Node) (*document.Node, flow.Problems) {
 	if t.editable = t.fields; t.fields == nil { // or what an applicant put there first would stand
 		t.editable = t.assigningTaskFields()
 	}
-	head := process{Process: t.key, Name: root.text("displayName"), Category: root.text("type")}
+	head := process{Process: t.key, Name: root.Text("displayName"), Category: root.Text("type")}
 	if applicationForm := t.foldApplication(); t.fields == nil {
-		head.FormKey = cmp.Or(root.text("instanceUrl"), applicationForm)
+		head.FormKey = cmp.Or(root.Text("instanceUrl"), applicationForm)
 	}
 	t.reportProcess(root)
 
@@ -81,7 +82,7 @@ func Translate(doc *document.Node) (*document.Node, flow.Problems) {
 	if form != nil {
 		graph.Fields = append(graph.Fields, list("form", doc.Line, form))
 	}
-	return graph, t.problems
+	return graph, t.report.Problems
 }
 
 func (t *translation) reportProcess(root element) {
@@ -91,15 +92,24 @@ func (t *translation) reportProcess(root element) {
 	if root.enabled("selectUserOnInitiate") {
 		root.warn("jeeflowSelectUser", "selectUserOnInitiate is not carried over, so a step that names its people keeps them; to let the applicant choose, give it by: {chosenBy: applicant}")
 	}
-	if table := root.text("relTableName"); table != "" {
+	if table := root.Text("relTableName"); table != "" {
 		root.warn("jeeflowTable", "nothing is written to the table %.80q; have a webhook or a listener store the result", table)
 	}
-	if root.text("instanceNoClass") != "" {
+	if root.Text("instanceNoClass") != "" {
 		root.warn("jeeflowNumber", "instanceNoClass is not carried over; to number requests, give the process a number")
 	}
-	if root.text("expireTime") != "" {
+	if root.Text("expireTime") != "" {
 		root.warn("jeeflowProcessExpiry", "its expireTime is not carried over; give its steps timeouts")
 	}
+}
+
+// repeats reports whether there is room to write out so many more bytes, so that a small file cannot make a huge graph.
+func (t *translation) repeats(n *node, bytes int) bool {
+	fitted := t.repeated <= flow.MaxModelBytes
+	if t.repeated += bytes; fitted && t.repeated > flow.MaxModelBytes {
+		n.fault("tooLarge", "written out, the flow would be larger than %d MB; split it", flow.MaxModelBytes>>20)
+	}
+	return t.repeated <= flow.MaxModelBytes
 }
 
 // written returns a value as part of a document, all at one line.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assent-bpm/assent/flow"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/model"
 )
 
@@ -48,7 +49,7 @@ func (n *node) reportProperties() {
 	n.properties.unread(func(key string) bool { return slices.Contains(known, key) })
 	n.properties.interceptors()
 	for _, e := range n.out {
-		if condition := e.in("properties").text("expr"); condition != "" && n.kind != "decision" && scalar(e.get("sourceNodeId")) == n.given { // not one that it took over
+		if condition := e.in("properties").Text("expr"); condition != "" && n.kind != "decision" && foreign.Scalar(e.Get("sourceNodeId")) == n.given { // not one that it took over
 			n.warn("jeeflowEdgeCondition", "as in jeeflow, the condition %.120q on an edge that leaves it has no effect; only a decision chooses", condition)
 		}
 	}
@@ -68,7 +69,7 @@ func (t *translation) node(n *node) (string, *settings) {
 	case "fork", "join":
 		return "parallel", nil
 	case "decision":
-		n.decide()
+		t.decide(n)
 		return "choose", nil
 	case "task":
 		return t.task(n)
@@ -78,17 +79,17 @@ func (t *translation) node(n *node) (string, *settings) {
 		t.steerable = t.steerable || t.fields == nil // the child gets every variable
 		return "call", n.call()
 	}
-	n.fault("jeeflowType", "its type %.60q is not one of jeeflow's", n.text("type"))
+	n.fault("jeeflowType", "its type %.60q is not one of jeeflow's", n.Text("type"))
 	return "handle", nil // with no people, so that a designer opens it and cannot publish it
 }
 
 func (n *node) custom() *settings {
-	s := &settings{Topic: cmp.Or(n.properties.text("clazz"), n.properties.text("customClass"), n.given), Settings: map[string]string{}}
-	s.Settings["val"] = cmp.Or(n.properties.text("val"), "custom_return_val")
-	if method := n.properties.text("methodName"); method != "" {
+	s := &settings{Topic: cmp.Or(n.properties.Text("clazz"), n.properties.Text("customClass"), n.given), Settings: map[string]string{}}
+	s.Settings["val"] = cmp.Or(n.properties.Text("val"), "custom_return_val")
+	if method := n.properties.Text("methodName"); method != "" {
 		s.Settings["methodName"] = method
 	}
-	if args := n.properties.names("args"); args != nil {
+	if args := n.properties.Names("args"); args != nil {
 		s.Settings["args"] = strings.Join(args, ",")
 	}
 	n.warn("jeeflowJob", "it became a job on the topic %.200q; its worker gets methodName, args and val as settings, and should return the variable %.80q", s.Topic, s.Settings["val"])
@@ -96,12 +97,12 @@ func (n *node) custom() *settings {
 }
 
 func (n *node) call() *settings {
-	name := n.properties.text("processName")
+	name := n.properties.Text("processName")
 	if name == "" {
 		name = n.given
 		n.warn("jeeflowNoProcess", "it has no processName, so it calls the process that is named like itself")
 	}
-	if version := n.properties.text("version"); version != "" {
+	if version := n.properties.Text("version"); version != "" {
 		n.warn("jeeflowVersion", "it calls the newest version of %.200q, and not version %.20s", name, version)
 	}
 	return &settings{Process: spellable(name)}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/expr"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/model"
 )
 
@@ -23,7 +24,7 @@ type selector struct {
 
 // people says who is asked at a task.
 func (t *translation) people(n *node, s *settings) {
-	assignees, handler := n.properties.names("assignee"), n.properties.text("assignmentHandler")
+	assignees, handler := n.properties.Names("assignee"), n.properties.Text("assignmentHandler")
 	switch {
 	case len(assignees) > flow.MaxItems:
 		n.fault("jeeflowCrowd", "it has more than %d assignees; name a role instead", flow.MaxItems)
@@ -63,7 +64,7 @@ func (n *node) candidates(assignees []string) string {
 	for _, name := range assignees {
 		assigned[name] = true
 	}
-	both := func(key string) []string { return append(n.properties.names(key), n.field.names(key)...) }
+	both := func(key string) []string { return append(n.properties.Names(key), n.field.Names(key)...) }
 	users := slices.DeleteFunc(both("candidateUsers"), func(user string) bool { return assigned[user] })
 	return strings.Join(slices.Concat(users, both("candidateGroups"), both("candidateHandler")), ",")
 }
@@ -111,8 +112,8 @@ const taskFieldPrefix = "tf_"
 // assigningTaskFields lists those of them that name people.
 func (t *translation) assigningTaskFields() (names []string) {
 	for _, n := range t.nodes {
-		for name := range strings.SplitSeq(scalar(n.properties.get("assignee")), ",") {
-			if name = strings.TrimSpace(name); strings.HasPrefix(name, taskFieldPrefix) {
+		for _, name := range foreign.Split(foreign.Scalar(n.properties.Get("assignee"))) {
+			if strings.HasPrefix(name, taskFieldPrefix) {
 				names = append(names, name)
 			}
 		}

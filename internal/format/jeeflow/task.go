@@ -9,7 +9,7 @@ import (
 
 func (t *translation) task(n *node) (string, *settings) {
 	s := &settings{Fields: t.access(n)}
-	if form := n.properties.text("form"); t.fields == nil {
+	if form := n.properties.Text("form"); t.fields == nil {
 		s.FormKey = form
 	} else if form != "" && form != schemaForm {
 		n.warn("jeeflowForm", "it shows the form of its process, and not the form %.80q", form)
@@ -29,13 +29,13 @@ func (n *node) reportTask() {
 	n.field.unread(func(key string) bool {
 		return strings.HasPrefix(key, permissionPrefix) || slices.Contains(strings.Fields(sharedWithField), key)
 	})
-	if callback := n.properties.text("callback"); callback != "" {
+	if callback := n.properties.Text("callback"); callback != "" {
 		n.warn("jeeflowCallback", "its callback %.200q does not run; move its work to a listener or a run step", callback)
 	}
-	if strings.EqualFold(n.properties.text("reapplyMode"), "RETURN_TO_SOURCE") {
+	if strings.EqualFold(n.properties.Text("reapplyMode"), "RETURN_TO_SOURCE") {
 		n.warn("jeeflowDirect", "a request that it returns comes straight back only if its approver returns it with direct")
 	}
-	if rounds := n.properties.text("addSignMaxRounds"); rounds != "" && rounds != "0" {
+	if rounds := n.properties.Text("addSignMaxRounds"); rounds != "" && rounds != "0" {
 		n.warn("jeeflowSigners", "signers can be added without the limit of %.20s rounds", rounds)
 	}
 }
@@ -60,7 +60,7 @@ var buttons = map[string]flow.ActionName{
 }
 
 func (n *node) actions() []flow.ActionName {
-	names := n.properties.names("actionBtns")
+	names := n.properties.Names("actionBtns")
 	if names == nil {
 		names = []string{"AGREE", "REJECT", "ROLLBACK"}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/expr"
 	"github.com/assent-bpm/assent/internal/format/bpmn"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/format/nodetype"
 )
 
@@ -15,12 +16,12 @@ func (r *rewriter) serviceTask(e element) {
 	switch bean(e.xml, flowable) {
 	case "bpmCopyTaskDelegate":
 		e.xml.Rename("userTask")
-		extend(e.xml, settingsOf(e.mapping().text("kind", string(flow.CopyStep)).join(e.copy())))
+		foreign.Extend(e.xml, settingsOf(e.mapping().text("kind", string(flow.CopyStep)).join(e.copy())))
 	case "bpmTriggerTaskDelegate":
 		e.trigger()
 	default:
-		if len(e.doc.Fields) > 0 {
-			e.warn("", "yudaoSettings", "its settings from yudao are left out, since it is neither a copy nor a trigger")
+		if len(e.Doc.Fields) > 0 {
+			e.Warn("", "yudaoSettings", "its settings from yudao are left out, since it is neither a copy nor a trigger")
 		}
 		return
 	}
@@ -33,14 +34,14 @@ func (e element) trigger() {
 	case sendRequest, sendAndWait:
 		callback := ""
 		if kind == sendAndWait {
-			callback = setting.text("callbackTaskDefineKey")
+			callback = setting.Text("callbackTaskDefineKey")
 		}
 		e.xml.SetAttr(flowable, "type", "http")
-		extend(e.xml, append(setting.request(e.place.ID, callback).extensions(), settingsOf(e.mapping().flag("final", false)))...)
+		foreign.Extend(e.xml, append(setting.request(e.Place.ID, callback).extensions(), settingsOf(e.mapping().flag("final", false)))...)
 	case setFields, deleteFields:
-		setting.doc = e.mapping().put("triggerParam", setting.doc).Node
+		setting.Doc = e.mapping().put("triggerParam", setting.Doc).Node
 		e.xml.Rename("task")
-		extend(e.xml, settingsOf(e.mapping().put("set", e.assignments(setting.list("triggerParam")).Node)))
+		foreign.Extend(e.xml, settingsOf(e.mapping().put("set", e.assignments(setting.list("triggerParam")).Node)))
 	default:
 		e.unknownTrigger("triggerType")
 	}

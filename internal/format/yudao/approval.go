@@ -3,11 +3,11 @@ package yudao
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/model"
 )
 
@@ -28,8 +28,8 @@ const (
 
 // vote is how a round is decided.
 type vote struct {
-	method int
-	need   string // with byRatio: a percentage with its sign, or a count. Empty is everyone.
+	method         int
+	foreign.Quorum // with byRatio
 }
 
 // approval translates an approver's or a handler's node to the kind and the settings of a step.
@@ -52,10 +52,10 @@ func (p part) approval(handles bool, how func() vote) (flow.StepKind, mapping) {
 	case !handles:
 		p.writeIfApplicant(s, rule, fromForm)
 		if fromForm && empty == 1 {
-			p.warn("candidateStrategy", "yudaoBlankPasses", "as in yudao, an applicant who names nobody here skips the step; to prevent that, give it another ifNobody")
+			p.Warn("candidateStrategy", "yudaoBlankPasses", "as in yudao, an applicant who names nobody here skips the step; to prevent that, give it another ifNobody")
 		}
 	case rule > 1 || slices.Contains(actions, string(flow.ActReject)) || timeout.rejects() || empty == 2 && returns:
-		p.warn("type", "yudaoHandler", "it becomes an approve step, since a handle step cannot be rejected and always asks the applicant")
+		p.Warn("type", "yudaoHandler", "it becomes an approve step, since a handle step cannot be rejected and always asks the applicant")
 		p.writeStarterRule(s, rule)
 	default:
 		kind = flow.HandleStep
@@ -88,13 +88,12 @@ func (p part) writeVote(s mapping, v vote, by []mapping) {
 	case v.method == inOrder:
 		s.text("vote", "inOrder")
 	case v.method != byRatio:
-	case v.need == "" || v.need == "100%":
+	case v.Count > 0:
+		s.put("vote", p.mapping().number("need", v.Count).flag("veto", true).Node)
+	case v.Share == "" || v.Share == "100%":
 		s.text("vote", "all")
-	case strings.HasSuffix(v.need, "%"):
-		s.put("vote", p.mapping().text("need", v.need).flag("veto", true).Node)
 	default:
-		count, _ := strconv.Atoi(v.need) // the reader of settings refuses 0
-		s.put("vote", p.mapping().number("need", count).flag("veto", true).Node)
+		s.put("vote", p.mapping().text("need", v.Share).flag("veto", true).Node)
 	}
 }
 
@@ -103,10 +102,10 @@ func (p part) writeIfApplicant(s mapping, rule int, fromForm bool) {
 	switch {
 	case p.hidden || rule == sentToLeader:
 	case p.number("candidateStrategy") == chosenByStarter:
-		p.warn("candidateStrategy", "yudaoOwnChoice", "an applicant cannot choose themself here, as they could in yudao")
+		p.Warn("candidateStrategy", "yudaoOwnChoice", "an applicant cannot choose themself here, as they could in yudao")
 		return
 	case fromForm:
-		p.warn("candidateStrategy", "yudaoOwnField", "if the form makes the applicant its approver, their leader is asked, where yudao lets them pass their own request")
+		p.Warn("candidateStrategy", "yudaoOwnField", "if the form makes the applicant its approver, their leader is asked, where yudao lets them pass their own request")
 		s.text("ifApplicant", string(model.ApplicantLeader))
 		return
 	}
@@ -115,7 +114,7 @@ func (p part) writeIfApplicant(s mapping, rule int, fromForm bool) {
 
 func (p part) writeStarterRule(s mapping, rule int) {
 	if s.text("ifApplicant", []string{"ask", "ask", "skip", "leader"}[rule]); rule == sentToLeader {
-		p.warn(starterRule, "yudaoLeader", "the applicant's own seat goes to the nearest leader above them, and with none it is dropped; yudao looks only at their department, and with no leader passes it")
+		p.Warn(starterRule, "yudaoLeader", "the applicant's own seat goes to the nearest leader above them, and with none it is dropped; yudao looks only at their department, and with no leader passes it")
 	}
 }
 
@@ -124,29 +123,29 @@ func (p part) writeIfNobody(s mapping, rule int, v vote) {
 	switch strategy := p.number("candidateStrategy"); rule {
 	case 0:
 		if strategy != chosenByStarter && strategy != theStarter { // these always have someone
-			p.warn(key, "yudaoNobody", "if it finds nobody it goes to the managers of the process, or else is an incident; yudao leaves its task unassigned")
+			p.Warn(key, "yudaoNobody", "if it finds nobody it goes to the managers of the process, or else is an incident; yudao leaves its task unassigned")
 		}
 	case 1:
 		s.text("ifNobody", "pass")
 	case 2:
 		s.text("ifNobody", "reject")
 	case 3:
-		if users := p.in(key).names("userIds"); len(users) > 0 {
+		if users := p.in(key).Names("userIds"); len(users) > 0 {
 			s.texts("ifNobody", users)
 		} else {
-			p.warn(key, "yudaoNoFallback", "it names no users for when it finds nobody, so it then goes to the managers of the process")
+			p.Warn(key, "yudaoNoFallback", "it names no users for when it finds nobody, so it then goes to the managers of the process")
 		}
 	default:
 		if v.method != anyOne {
-			p.warn(key, "yudaoAnyManager", "if it finds nobody, any one of the managers of the process decides, whatever its approveMethod")
+			p.Warn(key, "yudaoAnyManager", "if it finds nobody, any one of the managers of the process decides, whatever its approveMethod")
 		}
 	}
 }
 
 func (p part) writeReturn(s mapping) {
-	switch target := p.in("rejectHandler").text("returnNodeId"); target {
+	switch target := p.in("rejectHandler").Text("returnNodeId"); target {
 	case "":
-		p.fault("rejectHandler", "yudaoNoReturn", "a rejection is to return, and it does not say where to")
+		p.Fault("rejectHandler", "yudaoNoReturn", "a rejection is to return, and it does not say where to")
 	case applicantID:
 		s.put("ifRejected", p.mapping().text("returnTo", model.ApplicantID).Node)
 	default:
@@ -166,10 +165,10 @@ func (p part) timeout() timeout {
 	}
 	action := handler.code("type", 3)
 	if action == 0 {
-		handler.fault("type", "badTimeout", "its timeout does not say what to do")
+		handler.Fault("type", "badTimeout", "its timeout does not say what to do")
 		return timeout{}
 	}
-	t := handler.mapping().text("after", handler.text("timeDuration")).text("do", []string{1: "remind", "approve", "reject"}[action])
+	t := handler.mapping().text("after", handler.Text("timeDuration")).text("do", []string{1: "remind", "approve", "reject"}[action])
 	if times := handler.number("maxRemindCount"); action == 1 && times > 1 {
 		t.number("times", times)
 	}
@@ -181,7 +180,7 @@ func (p part) writeFields(s mapping, writable flow.Access) {
 	fields := p.ordered()
 	for _, entry := range p.list("fieldsPermission") {
 		if code := entry.code("permission", 3); code > 0 {
-			fields.set(entry.text("field"), fields.scalar(string([]flow.Access{1: flow.Read, writable, flow.Hidden}[code])))
+			fields.set(entry.Text("field"), fields.scalar(string([]flow.Access{1: flow.Read, writable, flow.Hidden}[code])))
 		}
 	}
 	if len(fields.Fields) > 0 {
@@ -209,16 +208,16 @@ func (p part) actions(handles bool) (actions []string) {
 		enabled[id] = id == 1 || !handles
 	}
 	for _, button := range p.list("buttonsSetting") {
-		id, name := button.number("id"), button.text("displayName")
+		id, name := button.number("id"), button.Text("displayName")
 		enabled[id] = button.flag("enable")
 		switch known := id >= 1 && id < len(buttons); {
 		case !known && enabled[id]:
-			button.warn("id", "yudaoButton", "the button %d is not known, and is left out", id)
+			button.Warn("id", "yudaoButton", "the button %d is not known, and is left out", id)
 		case !known:
 		case buttons[id].actions == nil && !enabled[id]:
-			button.warn("id", "yudaoCopyButton", "its button for copies cannot be turned off: whoever can see a request may send a copy")
+			button.Warn("id", "yudaoCopyButton", "its button for copies cannot be turned off: whoever can see a request may send a copy")
 		case enabled[id] && name != "" && !slices.Contains(buttons[id].names, name):
-			button.warn("displayName", "yudaoButtonName", "the button %.40q gets its usual name", name)
+			button.Warn("displayName", "yudaoButtonName", "the button %.40q gets its usual name", name)
 		}
 	}
 	for id, button := range buttons {
@@ -229,7 +228,7 @@ func (p part) actions(handles bool) (actions []string) {
 		}
 	}
 	if len(actions) == 0 { // no list would allow them all
-		p.fault("buttonsSetting", "yudaoNoButtons", "all its buttons are off, so nobody could act on it")
+		p.Fault("buttonsSetting", "yudaoNoButtons", "all its buttons are off, so nobody could act on it")
 	}
 	if p.takeBack {
 		actions = append(actions, string(flow.ActTakeBack))
@@ -242,7 +241,7 @@ func (p part) requirements() (required []string) {
 		required = append(required, string(flow.RequireComment))
 	}
 	if p.flag("signEnable") {
-		p.warn("signEnable", "yudaoSignature", "a signature is needed to reject too")
+		p.Warn("signEnable", "yudaoSignature", "a signature is needed to reject too")
 		required = append(required, string(flow.RequireSignature))
 	}
 	return required
@@ -253,15 +252,15 @@ func (p part) applicant() {
 	var limited []string
 	for _, entry := range p.list("fieldsPermission") {
 		if entry.code("permission", 3) != 2 {
-			limited = append(limited, entry.text("field"))
+			limited = append(limited, entry.Text("field"))
 		}
 	}
 	if p.steering.locked = limited; limited != nil {
-		p.warn("fieldsPermission", "yudaoApplicantFields", "the applicant sees and may fill in every field, also these, which yudao hides or locks: %.300s", strings.Join(limited, ", "))
+		p.Warn("fieldsPermission", "yudaoApplicantFields", "the applicant sees and may fill in every field, also these, which yudao hides or locks: %.300s", strings.Join(limited, ", "))
 	}
 }
 
 func (p part) dropListener(event string, listener *document.Node) {
-	p.doc = listener
-	p.warn("path", "yudaoListener", "its listener for the event %s does not call %.200s; add a subscriber to task events", event, p.text("path"))
+	p.Doc = listener
+	p.Warn("path", "yudaoListener", "its listener for the event %s does not call %.200s; add a subscriber to task events", event, p.Text("path"))
 }

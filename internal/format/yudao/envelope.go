@@ -9,6 +9,7 @@ import (
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/expr"
 	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/model"
 )
 
@@ -31,54 +32,54 @@ var (
 	declaration = regexp.MustCompile(`^\x{FEFF}?<\?xml\s[^>]*\?>\s*`)
 )
 
-func (i *importer) model(doc *document.Node) (Import, error) {
-	envelope := part{i, doc, model.Place{Kind: "process"}}
+func (i *importer) model(doc *document.Node) (foreign.Import, error) {
+	envelope := i.partAt(doc, model.Place{Kind: "process"})
 	if cmp.Or(doc.Get("simpleModel"), doc.Get("bpmnXml")) == nil {
 		stem, _, _ := strings.Cut(i.file[strings.LastIndexAny(i.file, `/\`)+1:], ".")
-		envelope.place.ID = cmp.Or(strings.Trim(notInKey.ReplaceAllString(stem, "_"), "_-"), "process")
-		envelope.warn("", "yudaoBareTree", "the file holds only the tree, so the process is named after it, and has no managers, starters or other settings")
-		envelope.doc = envelope.mapping().put("simpleModel", doc).Node
+		envelope.Place.ID = cmp.Or(strings.Trim(notInKey.ReplaceAllString(stem, "_"), "_-"), "process")
+		envelope.Warn("", "yudaoBareTree", "the file holds only the tree, so the process is named after it, and has no managers, starters or other settings")
+		envelope.Doc = envelope.mapping().put("simpleModel", doc).Node
 		return envelope.design()
 	}
-	envelope.place.ID, i.takeBack = envelope.text("key"), envelope.flag("allowWithdrawTask")
-	i.hidden = envelope.has("visible") && !envelope.flag("visible")
+	envelope.Place.ID, i.takeBack = envelope.Text("key"), envelope.flag("allowWithdrawTask")
+	i.hidden = envelope.Has("visible") && !envelope.flag("visible")
 	envelope.mentionOthers(envelopeKeys)
 	switch kind := envelope.number("type"); {
-	case envelope.has("simpleModel") && (kind == simpleModel || kind == 0):
+	case envelope.Has("simpleModel") && (kind == simpleModel || kind == 0):
 		return envelope.design()
-	case envelope.has("bpmnXml") && (kind == bpmnModel || kind == 0):
+	case envelope.Has("bpmnXml") && (kind == bpmnModel || kind == 0):
 		return envelope.enclosedBPMN()
 	}
-	envelope.fault("type", "yudaoNoDesign", "it holds no design: the type 10 needs bpmnXml, and the type 20 simpleModel")
-	return Import{}, nil
+	envelope.Fault("type", "yudaoNoDesign", "it holds no design: the type 10 needs bpmnXml, and the type 20 simpleModel")
+	return foreign.Import{}, nil
 }
 
-func (p part) enclosedBPMN() (Import, error) {
+func (p part) enclosedBPMN() (foreign.Import, error) {
 	for _, key := range []string{"processBeforeTriggerSetting", "processAfterTriggerSetting"} {
 		p.dropTrigger(key, "instance")
 	}
-	xml := declaration.ReplaceAllString(p.text("bpmnXml"), "") // it is text by now, whatever encoding it declares
+	xml := declaration.ReplaceAllString(p.Text("bpmnXml"), "") // it is text by now, whatever encoding it declares
 	return p.rewrite(flow.Resource{Name: p.file + " (bpmnXml)", Content: []byte(xml)}, &p)
 }
 
 // policy translates the settings of the whole process.
 func (p part) policy() mapping {
-	s := p.mapping().text("title", p.title()).text("number", p.numbering()).texts("managers", p.names("managerUserIds"))
-	if users, departments := p.names("startUserIds"), p.names("startDeptIds"); len(users) > 0 {
+	s := p.mapping().text("title", p.title()).text("number", p.numbering()).texts("managers", p.Names("managerUserIds"))
+	if users, departments := p.Names("startUserIds"), p.Names("startDeptIds"); len(users) > 0 {
 		s.texts("starters", users)
 	} else if len(departments) > 0 {
 		s.list("starters", p.selectors("department", departments)...)
 	}
 	if repeat := p.code("autoApprovalType", 2); repeat > 0 {
 		s.text("repeatApprover", string([]model.Repeat{1: model.SkipRepeat, model.SkipConsecutive}[repeat]))
-		p.warn("autoApprovalType", "yudaoRepeat", "someone who has approved is asked again if a variable has changed since, and at every handle step")
+		p.Warn("autoApprovalType", "yudaoRepeat", "someone who has approved is asked again if a variable has changed since, and at every handle step")
 	}
-	if p.has("allowCancelRunningProcess") && !p.flag("allowCancelRunningProcess") {
+	if p.Has("allowCancelRunningProcess") && !p.flag("allowCancelRunningProcess") {
 		s.text("withdraw", string(model.WithdrawNever))
 	}
 	s.text("formKey", p.formKey())
 	if summary := p.group("summarySetting"); summary.flag("enable") {
-		s.texts("summary", summary.names("summary"))
+		s.texts("summary", summary.Names("summary"))
 	}
 	p.dropTrigger("taskBeforeTriggerSetting", "task")
 	p.dropTrigger("taskAfterTriggerSetting", "task")
@@ -87,16 +88,16 @@ func (p part) policy() mapping {
 }
 
 func (p part) formKey() string {
-	if !p.has("formType") {
+	if !p.Has("formType") {
 		return ""
 	}
 	if p.number("formType") != businessForm {
-		p.warn("formType", "yudaoForm", "its form is kept apart in yudao, and is not in the file; until a form is added, any variables are taken")
+		p.Warn("formType", "yudaoForm", "its form is kept apart in yudao, and is not in the file; until a form is added, any variables are taken")
 		return ""
 	}
-	create, view := p.text("formCustomCreatePath"), p.text("formCustomViewPath")
+	create, view := p.Text("formCustomCreatePath"), p.Text("formCustomViewPath")
 	if create != "" && view != "" && view != create {
-		p.warn("formCustomViewPath", "yudaoViewPath", "it has one formKey, %.200s, and the path %.200s is left out", create, view)
+		p.Warn("formCustomViewPath", "yudaoViewPath", "it has one formKey, %.200s, and the path %.200s is left out", create, view)
 	}
 	return cmp.Or(create, view)
 }
@@ -109,13 +110,13 @@ func (p part) title() string {
 		return ""
 	}
 	var title, plain strings.Builder
-	for _, piece := range titlePiece.FindAllString(setting.text("title"), -1) {
+	for _, piece := range titlePiece.FindAllString(setting.Text("title"), -1) {
 		name := strings.Trim(piece, "{}")
 		switch {
 		case len(piece) == 1 || piece[0] != '{':
 			plain.WriteString(piece)
 		case name == "PROCESS_DEFINITION_NAME":
-			plain.WriteString(p.text("name"))
+			plain.WriteString(p.Text("name"))
 		default:
 			title.WriteString(literal(plain.String()) + template(setting.placeholder(name)))
 			plain.Reset()
@@ -143,30 +144,30 @@ func (p part) numbering() string {
 	if !rule.flag("enable") {
 		return ""
 	}
-	date, known := numberDates[rule.text("infix")]
+	date, known := numberDates[rule.Text("infix")]
 	if !known {
-		rule.fault("infix", "yudaoInfix", "the infix must be empty, DAY, HOUR, MINUTE or SECOND")
+		rule.Fault("infix", "yudaoInfix", "the infix must be empty, DAY, HOUR, MINUTE or SECOND")
 	}
-	rule.warn("enable", "yudaoNumber", "the rule gives an instance its number and not its id, and counts from 1 again")
-	return rule.text("prefix") + date + rule.text("postfix") + "{" + strings.Repeat("0", min(max(rule.number("length"), 1), mostDigits)) + "}"
+	rule.Warn("enable", "yudaoNumber", "the rule gives an instance its number and not its id, and counts from 1 again")
+	return rule.Text("prefix") + date + rule.Text("postfix") + "{" + strings.Repeat("0", min(max(rule.number("length"), 1), mostDigits)) + "}"
 }
 
 // dropTrigger reports a call that no step can make. It may not go if later steps could depend on its answer.
 func (p part) dropTrigger(key, events string) {
 	switch setting := p.group(key); {
-	case !setting.has("url"):
+	case !setting.Has("url"):
 	case len(setting.list("response")) > 0:
-		p.fault(key, "yudaoTriggerSets", "its %s sets variables, which could decide the route, and would not be called; move it to a trigger node", key)
+		p.Fault(key, "yudaoTriggerSets", "its %s sets variables, which could decide the route, and would not be called; move it to a trigger node", key)
 	default:
-		p.warn(key, "yudaoTrigger", "its %s does not call %.200s; add a subscriber to %s events", key, setting.text("url"), events)
+		p.Warn(key, "yudaoTrigger", "its %s does not call %.200s; add a subscriber to %s events", key, setting.Text("url"), events)
 	}
 }
 
 func (p part) dropPresentation() {
-	if p.has("icon") {
-		p.warn("icon", "yudaoIcon", "its icon and its place in the list are left out")
+	if p.Has("icon") {
+		p.Warn("icon", "yudaoIcon", "its icon and its place in the list are left out")
 	}
 	if p.group("printTemplateSetting").flag("enable") {
-		p.warn("printTemplateSetting", "yudaoPrint", "its print template is left out")
+		p.Warn("printTemplateSetting", "yudaoPrint", "its print template is left out")
 	}
 }

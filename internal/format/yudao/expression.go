@@ -53,7 +53,7 @@ func (p part) expression(key, text string) string {
 		case !isSystem(name):
 			return groups[0]
 		case !slices.Contains([]string{"", "get", "getOrDefault", "getVariable"}, function):
-			p.fault(key, "yudaoSystemCall", "%s cannot be given the system variable %s; compare it with == or !=", function, name)
+			p.Fault(key, "yudaoSystemCall", "%s cannot be given the system variable %s; compare it with == or !=", function, name)
 		}
 		return p.system(key, name)
 	})
@@ -68,27 +68,27 @@ func (p part) system(key, name string) string {
 	case startUserVariable:
 		return startUser
 	case "PROCESS_START_TIME":
-		p.warn(key, "yudaoStartTime", "%s is a date, which is written in ISO 8601 and UTC", name)
+		p.Warn(key, "yudaoStartTime", "%s is a date, which is written in ISO 8601 and UTC", name)
 		return "execution.startTime"
 	case "PROCESS_STATUS":
 		if p.approved {
 			return "2"
 		}
-		p.warn(key, "yudaoStatus", "%s is replaced by 1, as an instance that evaluates it is running", name)
+		p.Warn(key, "yudaoStatus", "%s is replaced by 1, as an instance that evaluates it is running", name)
 		return "1"
 	case "PROCESS_REASON":
-		p.warn(key, "yudaoReason", "%s is replaced by null, as only an instance that has been stopped has a reason", name)
+		p.Warn(key, "yudaoReason", "%s is replaced by null, as only an instance that has been stopped has a reason", name)
 		return "null"
 	case "_FLOWABLE_SKIP_EXPRESSION_ENABLED":
 		return "true"
 	}
-	p.fault(key, "yudaoVariable", "it reads yudao's variable %s, which is not kept here; use a field of the form", name)
+	p.Fault(key, "yudaoVariable", "it reads yudao's variable %s, which is not kept here; use a field of the form", name)
 	return "null"
 }
 
 // bare reads a ${...} as the expression inside it.
 func (p part) bare(key string) string {
-	text := p.text(key)
+	text := p.Text(key)
 	if expr.IsTemplate(text[:min(2, len(text))]) && strings.HasSuffix(text, "}") {
 		text = strings.TrimSpace(text[2 : len(text)-1])
 	}
@@ -116,7 +116,7 @@ func literal(text string) string {
 // condition reads an expression or groups of rules. It gives "" if the part has neither.
 func (p part) condition() string {
 	kind := p.code("conditionType", 2)
-	if kind == 1 || kind == 0 && p.has("conditionExpression") {
+	if kind == 1 || kind == 0 && p.Has("conditionExpression") {
 		return p.bare("conditionExpression")
 	}
 	groups := p.group("conditionGroups")
@@ -126,7 +126,7 @@ func (p part) condition() string {
 		for _, rule := range group.list("rules") {
 			rules = append(rules, rule.rule())
 		}
-		if test := group.connect(rules); len(rules) > 1 && len(groups.in("conditions").doc.Items) > 1 {
+		if test := group.connect(rules); len(rules) > 1 && len(groups.Get("conditions").Items) > 1 {
 			tests = append(tests, "("+test+")")
 		} else if test != "" {
 			tests = append(tests, test)
@@ -143,9 +143,9 @@ func (p part) connect(tests []string) string {
 }
 
 func (p part) rule() string {
-	name, operator, right := p.text("leftSide"), p.text("opCode"), p.text("rightSide")
+	name, operator, right := p.Text("leftSide"), p.Text("opCode"), p.Text("rightSide")
 	if name == "" {
-		p.fault("leftSide", "badCondition", "one of its rules names no field")
+		p.Fault("leftSide", "badCondition", "one of its rules names no field")
 	}
 	switch operator {
 	case "==", "!=", ">", ">=", "<", "<=":
@@ -160,6 +160,6 @@ func (p part) rule() string {
 		}
 		return strings.TrimSuffix(operator, "contain") + p.expression("leftSide", test)
 	}
-	p.fault("opCode", "badCondition", "the opCode %.40q is not one of ==, !=, >, >=, <, <=, contain and !contain", operator)
+	p.Fault("opCode", "badCondition", "the opCode %.40q is not one of ==, !=, >, >=, <, <=, contain and !contain", operator)
 	return "false"
 }

@@ -9,7 +9,7 @@ import (
 
 // mapping begins one of the result, at the line of the part.
 func (p part) mapping() mapping {
-	return mapping{&document.Node{Line: p.doc.Line, Fields: []document.Field{}}}
+	return mapping{&document.Node{Line: p.Doc.Line, Fields: []document.Field{}}}
 }
 
 // mapping is a mapping that is being written. Its values are on its line.

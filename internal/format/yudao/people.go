@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/assent-bpm/assent/internal/expr"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 )
 
 // The strategies that need more than a line in listed.
@@ -36,7 +37,7 @@ func (p part) people() []mapping {
 	const key = "candidateStrategy"
 	strategy := p.number(key)
 	if kind := listed[strategy]; kind != "" {
-		return p.selectors(kind, p.needed(p.names(param)))
+		return p.selectors(kind, p.needed(p.Names(param)))
 	}
 	switch strategy {
 	case chosenByApprover:
@@ -46,34 +47,34 @@ func (p part) people() []mapping {
 	case theStarter:
 		return p.starter()
 	case leaderAtLevel:
-		return p.levels("leader", p.text(param), p.mapping())
+		return p.levels("leader", p.Text(param), p.mapping())
 	case leadersUpToLevel:
-		return p.levels("leaders", p.text(param), p.mapping())
+		return p.levels("leaders", p.Text(param), p.mapping())
 	case usersInField:
-		if p.text(param) == startUserVariable {
+		if p.Text(param) == startUserVariable {
 			return p.starter()
 		}
-		return p.selectors("field", p.needed(p.names(param)))
+		return p.selectors("field", p.needed(p.Names(param)))
 	case leadersFromDepartments, leadersFromField:
 		kind := "leaderOf"
 		if strategy == leadersFromField {
 			kind = "leaderOfField"
 		}
-		names, levels, _ := strings.Cut(p.text(param), "|")
-		return p.levels("levels", levels, p.selectors(kind, p.needed(split(names)))...)
+		names, levels, _ := strings.Cut(p.Text(param), "|")
+		return p.levels("levels", levels, p.selectors(kind, p.needed(foreign.Split(names)))...)
 	case byExpression:
 		return p.computed()
 	case 0:
-		p.lack(key, "yudaoNoStrategy", "it has no candidateStrategy, and in yudao nothing else names its people")
+		p.Lack(key, "yudaoNoStrategy", "it has no candidateStrategy, and in yudao nothing else names its people")
 	default:
-		p.lack(key, "yudaoStrategy", "the candidateStrategy %d is not known, and may be a fork's own; name its people in a designer", strategy)
+		p.Lack(key, "yudaoStrategy", "the candidateStrategy %d is not known, and may be a fork's own; name its people in a designer", strategy)
 	}
 	return nil
 }
 
 func (p part) needed(names []string) []string {
 	if len(names) == 0 {
-		p.lack(param, "yudaoNoParam", "its candidateStrategy needs a candidateParam, and has none")
+		p.Lack(param, "yudaoNoParam", "its candidateStrategy needs a candidateParam, and has none")
 	}
 	return names
 }
@@ -88,7 +89,7 @@ func (p part) selectors(kind string, names []string) (selectors []mapping) {
 func (p part) levels(key, text string, selectors ...mapping) []mapping {
 	levels, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil {
-		p.lack(param, "yudaoLevels", "the candidateParam %.80q must end in a number of levels", p.text(param))
+		p.Lack(param, "yudaoLevels", "the candidateParam %.80q must end in a number of levels", p.Text(param))
 		return nil
 	}
 	for _, selector := range selectors {
@@ -106,8 +107,8 @@ func (p part) starter() []mapping {
 }
 
 func (p part) computed() []mapping {
-	if !expr.IsTemplate(p.text(param)) { // plain text is its own value
-		return p.selectors("user", p.needed(p.names(param)))
+	if !expr.IsTemplate(p.Text(param)) { // plain text is its own value
+		return p.selectors("user", p.needed(p.Names(param)))
 	}
 	text := p.bare(param)
 	if starterBean.MatchString(text) {
@@ -117,7 +118,7 @@ func (p part) computed() []mapping {
 		return p.levels("leader", match[1], p.mapping())
 	}
 	if compiled, err := expr.CompileBare(text); err == nil && len(compiled.Functions()) > 0 {
-		p.lack(param, "yudaoJava", "its people come from the Java method %.120s, which is not run; name them in a designer, or pass them in a variable", compiled.Functions()[0])
+		p.Lack(param, "yudaoJava", "its people come from the Java method %.120s, which is not run; name them in a designer, or pass them in a variable", compiled.Functions()[0])
 		return nil
 	}
 	return p.selectors("expression", []string{text})

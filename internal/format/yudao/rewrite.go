@@ -10,6 +10,7 @@ import (
 	"github.com/assent-bpm/assent/internal/expr"
 	"github.com/assent-bpm/assent/internal/format/bpmn"
 	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/model"
 )
 
@@ -28,7 +29,8 @@ type rewriter struct {
 
 // scope is a process or a sub-process, with what is attached to each of its nodes and the flows that touch it.
 type scope struct {
-	timers, entering, leaving map[string][]*bpmn.Element
+	foreign.Flows
+	timers map[string][]*bpmn.Element
 }
 
 // element is one of the file, with its settings from yudao as a part.
@@ -38,37 +40,37 @@ type element struct {
 }
 
 // rewrite takes the envelope that held the file, if one did.
-func (i *importer) rewrite(file flow.Resource, envelope *part) (Import, error) {
+func (i *importer) rewrite(file flow.Resource, envelope *part) (foreign.Import, error) {
 	draft, err := bpmn.Open(file.Name, file.Content)
 	if err != nil {
-		return Import{}, err
+		return foreign.Import{}, err
 	}
 	r := &rewriter{importer: i, Draft: draft, diagram: diagramOf(draft)}
 	processes := draft.Processes()
-	isEnclosed := func(e *bpmn.Element) bool { return envelope != nil && r.ID(e) == envelope.place.ID }
+	isEnclosed := func(e *bpmn.Element) bool { return envelope != nil && r.ID(e) == envelope.Place.ID }
 	enclosed := max(slices.IndexFunc(processes, isEnclosed), 0)
 	for at, process := range processes {
-		reported, whole := len(i.report), part{i, &document.Node{Line: process.Line}, model.Place{Kind: "process", ID: r.ID(process)}}
+		reported, whole := len(i.report.Problems), i.partAt(&document.Node{Line: process.Line}, model.Place{Kind: "process", ID: r.ID(process)})
 		settings := r.process(whole, process)
 		if envelope == nil {
-			whole.warn("", "yudaoBpmn", "it is read as yudao's: its user tasks become steps that go by their candidateStrategy. "+
+			whole.Warn("", "yudaoBpmn", "it is read as yudao's: its user tasks become steps that go by their candidateStrategy. "+
 				"Its managers, starters and other settings are not in the XML; to keep them, import the model's JSON")
 		}
-		for ; envelope != nil && reported < len(i.report); reported++ {
-			i.report[reported].Line = envelope.at("bpmnXml").Line
+		for ; envelope != nil && reported < len(i.report.Problems); reported++ {
+			i.report.Problems[reported].Line = envelope.At("bpmnXml").Line
 		}
 		if envelope != nil && at == enclosed {
 			settings.join(r.enclose(process, *envelope))
 		}
 		if len(settings.Fields) > 0 {
-			extend(process, settingsOf(settings))
+			foreign.Extend(process, settingsOf(settings))
 		}
 	}
 	xml, origin := draft.Print()
 	if envelope != nil {
-		origin = bpmn.Origin{Lines: []int{envelope.at("bpmnXml").Line}}
+		origin = bpmn.Origin{Lines: []int{envelope.At("bpmnXml").Line}}
 	}
-	return Import{BPMN: xml, Origin: origin}, nil
+	return foreign.Import{BPMN: xml, Origin: origin}, nil
 }
 
 // process rewrites the nodes of one, and returns the settings that follow from them.
@@ -83,29 +85,25 @@ func (r *rewriter) process(whole part, process *bpmn.Element) mapping {
 
 // enclose describes a process as its envelope does, and returns the settings of that.
 func (r *rewriter) enclose(process *bpmn.Element, envelope part) mapping {
-	if id := r.ID(process); id != envelope.place.ID {
-		envelope.warn("key", "yudaoKey", "its BPMN calls the process %.200q, and that is the key which starts it", id)
+	if id := r.ID(process); id != envelope.Place.ID {
+		envelope.Warn("key", "yudaoKey", "its BPMN calls the process %.200q, and that is the key which starts it", id)
 	}
-	if name := envelope.text("name"); name != "" {
+	if name := envelope.Text("name"); name != "" {
 		process.SetAttr("", "name", name)
 	}
-	if category := envelope.text("category"); category != "" {
+	if category := envelope.Text("category"); category != "" {
 		r.Root.SetAttr("", "targetNamespace", category)
 	}
-	if description := envelope.text("description"); description != "" && len(process.All("documentation")) == 0 {
+	if description := envelope.Text("description"); description != "" && len(process.All("documentation")) == 0 {
 		process.Prepend(bpmn.Markup(process.Tag("documentation"), bpmn.Escape(description)))
 	}
 	return envelope.policy()
 }
 
 func (r *rewriter) scope(parent *bpmn.Element) {
-	s := scope{map[string][]*bpmn.Element{}, map[string][]*bpmn.Element{}, map[string][]*bpmn.Element{}}
+	s := scope{foreign.FlowsOf(parent), map[string][]*bpmn.Element{}}
 	for _, e := range parent.Children {
-		switch {
-		case e.Is("sequenceFlow"):
-			from, to := e.Ref("sourceRef"), e.Ref("targetRef")
-			s.leaving[from], s.entering[to] = append(s.leaving[from], e), append(s.entering[to], e)
-		case e.Is("boundaryEvent") && (states(e, "boundaryEventType") || states(e, "timeoutHandlerType")):
+		if e.Is("boundaryEvent") && (states(e, "boundaryEventType") || states(e, "timeoutHandlerType")) {
 			s.timers[e.Ref("attachedToRef")] = append(s.timers[e.Ref("attachedToRef")], e)
 		}
 	}
@@ -118,8 +116,8 @@ func (r *rewriter) scope(parent *bpmn.Element) {
 			continue
 		}
 		e := r.element(child)
-		if e.has("candidateStrategy") && !child.Is("userTask") && !child.Is("serviceTask") {
-			e.warn("candidateStrategy", "yudaoNoPeople", "its candidateStrategy is left out, as only a user task or a copy has people")
+		if e.Has("candidateStrategy") && !child.Is("userTask") && !child.Is("serviceTask") {
+			e.Warn("candidateStrategy", "yudaoNoPeople", "its candidateStrategy is left out, as only a user task or a copy has people")
 		}
 		switch child.Local {
 		case "userTask":
@@ -133,14 +131,14 @@ func (r *rewriter) scope(parent *bpmn.Element) {
 		case "endEvent":
 			if len(child.All("terminateEventDefinition")) > 0 && parent.Is("process") && child.Attr(assent, "outcome") == "" {
 				child.SetAttr(assent, "outcome", string(flow.Approved))
-				e.warn("", "yudaoEnd", "as in yudao, it ends the instance as approved")
+				e.Warn("", "yudaoEnd", "as in yudao, it ends the instance as approved")
 			}
 		}
 		r.expressions(e.part, child)
 	}
 	for _, host := range slices.Sorted(maps.Keys(s.timers)) {
 		for _, timer := range s.timers[host] {
-			r.element(timer).fault("", "yudaoTimer", "it is one of yudao's timers, and is not attached to the kind of node that its boundaryEventType is for")
+			r.element(timer).Fault("", "yudaoTimer", "it is one of yudao's timers, and is not attached to the kind of node that its boundaryEventType is for")
 		}
 	}
 }
@@ -160,9 +158,9 @@ var settingNames = append(bpmn.YudaoSettings(), "nodeType")
 
 // element takes yudao's settings off an element. An attribute wins over an element of the same name.
 func (r *rewriter) element(xml *bpmn.Element) element {
-	p := part{r.importer, &document.Node{Line: xml.Line}, model.Place{Kind: xml.Local, ID: r.ID(xml)}}
+	p := r.partAt(&document.Node{Line: xml.Line}, model.Place{Kind: xml.Local, ID: r.ID(xml)})
 	if xml.Is("sequenceFlow") {
-		p.place.Kind = "flow"
+		p.Place.Kind = "flow"
 	}
 	settings := p.ordered()
 	for _, name := range settingNames {
@@ -185,13 +183,13 @@ func (r *rewriter) element(xml *bpmn.Element) element {
 			settings.set(name, settings.scalar(value))
 		}
 	}
-	p.doc = settings.Node
+	p.Doc = settings.Node
 	return element{p, xml}
 }
 
 // expressions rewrites those of an element and of all that is in it.
 func (r *rewriter) expressions(node part, xml *bpmn.Element) {
-	p := part{r.importer, &document.Node{Line: xml.Line}, node.place}
+	p := r.partAt(&document.Node{Line: xml.Line}, node.Place)
 	if xml.Space == bpmn.Namespace && !xml.Is("documentation") && !xml.Is("text") && expr.IsTemplate(xml.Text) {
 		if text := p.expression("", xml.Text); text != xml.Text {
 			xml.SetText(text)
@@ -215,29 +213,12 @@ func (r *rewriter) expressions(node part, xml *bpmn.Element) {
 	}
 }
 
-// extend adds extension elements, where the schema wants them.
-func extend(e *bpmn.Element, pieces ...string) {
-	xml := strings.Join(pieces, "\n")
-	if holders := e.All("extensionElements"); len(holders) > 0 {
-		holders[0].Append(xml)
-		return
-	}
-	holder := bpmn.Markup(e.Tag("extensionElements"), indented(xml))
-	if notes := e.All("documentation"); len(notes) > 0 {
-		notes[len(notes)-1].Follow(holder)
-		return
-	}
-	e.Prepend(holder)
-}
-
-func indented(xml string) string { return strings.ReplaceAll("\n"+xml, "\n", "\n  ") + "\n" }
-
 func settingsOf(settings mapping) string {
 	var lines []string
 	for _, line := range settings.JSON() {
 		lines = append(lines, line)
 	}
-	return bpmn.Markup("assent:settings", indented(bpmn.Escape(strings.Join(lines, "\n"))))
+	return foreign.Settings(strings.Join(lines, "\n"))
 }
 
 // bean returns the name in a delegate expression.
@@ -260,7 +241,7 @@ func (e element) takeListeners(local, name string) (configs []element) {
 			}
 			held.text(field.Attr("", "name"), text)
 		}
-		configs = append(configs, element{part{e.importer, held.Node, e.place}.embedded("listenerConfig"), listener})
+		configs = append(configs, element{e.partAt(held.Node, e.Place).embedded("listenerConfig"), listener})
 	}
 	return configs
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/format/steps"
 	"github.com/assent-bpm/assent/internal/model"
 )
@@ -48,9 +49,9 @@ type tree struct {
 	standIns []standIn
 }
 
-func (p part) design() (Import, error) {
-	design := p.mapping().text("process", p.place.ID).text("name", p.text("name")).
-		text("description", p.text("description")).text("category", p.text("category")).join(p.policy())
+func (p part) design() (foreign.Import, error) {
+	design := p.mapping().text("process", p.Place.ID).text("name", p.Text("name")).
+		text("description", p.Text("description")).text("category", p.Text("category")).join(p.policy())
 	t := &tree{entries: map[string]string{}}
 	list := t.processTrigger(p, "processBeforeTriggerSetting", "processBeforeTrigger", "as the first step, and again after each return to the applicant")
 	p.approved = true
@@ -59,96 +60,96 @@ func (p part) design() (Import, error) {
 		t.closing = "processAfterTrigger"
 	}
 	root := p.embedded("simpleModel")
-	if !root.has("id") {
-		root.fault("id", "yudaoNoDesign", "its tree must begin with a node that has an id")
+	if !root.Has("id") {
+		root.Fault("id", "yudaoNoDesign", "its tree must begin with a node that has an id")
 	}
 	list = append(list, t.chain(root, 0, true)...)
-	if design.join(p.programOnly()).list("steps", append(list, last...)...); len(t.standIns) == 0 || p.refusal != "" {
-		return Import{Design: design.Node}, nil
+	if design.join(p.programOnly()).list("steps", append(list, last...)...); len(t.standIns) == 0 || p.Report.Refusal != "" {
+		return foreign.Import{Design: design.Node}, nil
 	}
 	return t.draw(p.importer, design.Node)
 }
 
 func (t *tree) processTrigger(p part, key, id, when string) []mapping {
-	if !p.group(key).has("url") {
+	if !p.group(key).Has("url") {
 		return nil
 	}
-	p.warn(key, "yudaoProcessTrigger", "its %s is called %s", key, when)
+	p.Warn(key, "yudaoProcessTrigger", "its %s is called %s", key, when)
 	return p.in(key).requestSteps(id, "", "")
 }
 
 // chain translates a node and all that follow it. isLast says that nothing follows the chain itself.
 func (t *tree) chain(p part, depth int, isLast bool) (list []mapping) {
-	for ; p.has("id"); p = p.group("childNode") {
-		p.place = model.Place{Kind: "node", ID: p.text("id")}
+	for ; p.Has("id"); p = p.group("childNode") {
+		p.Place = model.Place{Kind: "node", ID: p.Text("id")}
 		if !t.fits(p) {
 			return nil
 		}
 		next := p.in("childNode")
 		switch kind := p.number("type"); {
-		case !p.has("type"):
-			p.fault("type", "yudaoNoType", "it has no type")
+		case !p.Has("type"):
+			p.Fault("type", "yudaoNoType", "it has no type")
 		case kind == startNode, kind == applicantNode:
 			if p.applicant(); depth > 0 || len(list) > 0 {
-				p.fault("type", "yudaoApplicantLate", "the applicant's node must come first")
+				p.Fault("type", "yudaoApplicantLate", "the applicant's node must come first")
 			}
 		case kind == endNode:
-			if t.entries[p.place.ID] = t.closing; !isLast || next.has("id") {
-				p.fault("type", "yudaoEarlyEnd", "it is an end, and other nodes come after it; use a router to the last end")
+			if t.entries[p.Place.ID] = t.closing; !isLast || next.Has("id") {
+				p.Fault("type", "yudaoEarlyEnd", "it is an end, and other nodes come after it; use a router to the last end")
 			}
 		case branchKinds[kind] != "":
-			t.entries[p.place.ID] = p.place.ID
-			list = append(list, t.branches(p, branchKinds[kind], depth, isLast && (!next.has("id") || next.number("type") == endNode)))
+			t.entries[p.Place.ID] = p.Place.ID
+			list = append(list, t.branches(p, branchKinds[kind], depth, isLast && (!next.Has("id") || next.number("type") == endNode)))
 		default:
-			t.entries[p.place.ID] = p.place.ID
+			t.entries[p.Place.ID] = p.Place.ID
 			list = append(list, t.activity(p, kind)...)
 		}
 	}
-	if p.has("type") || p.has("childNode") {
-		p.warn("type", "yudaoChainEnds", "the node after it has no id, so as in yudao the chain ends there, and the rest is left out")
+	if p.Has("type") || p.Has("childNode") {
+		p.Warn("type", "yudaoChainEnds", "the node after it has no id, so as in yudao the chain ends there, and the rest is left out")
 	}
 	return list
 }
 
 func (t *tree) fits(p part) bool {
 	if t.nodes++; t.nodes == steps.MostSteps+3 { // the applicant and the end are no steps
-		p.refusal = flow.ErrLimit
-		p.fault("id", "tooLarge", "%s", tooManySteps)
+		p.Report.Refusal = flow.ErrLimit
+		p.Fault("id", "tooLarge", "%s", tooManySteps)
 	}
 	p.mentionOthers(nodeKeys)
-	return p.refusal != flow.ErrLimit
+	return p.Report.Refusal != flow.ErrLimit
 }
 
 func (t *tree) branches(p part, kind string, depth int, isLast bool) mapping {
 	if depth == flow.MaxNesting {
-		p.refusal = flow.ErrLimit
-		p.fault("id", "tooDeep", "its branches are nested more than %d deep", flow.MaxNesting)
+		p.Report.Refusal = flow.ErrLimit
+		p.Fault("id", "tooDeep", "its branches are nested more than %d deep", flow.MaxNesting)
 	}
 	var arms []mapping
 	for _, arm := range p.list("conditionNodes") {
-		arm.place = model.Place{Kind: "arm", ID: arm.text("id")}
+		arm.Place = model.Place{Kind: "arm", ID: arm.Text("id")}
 		if !t.fits(arm) {
 			break
 		}
-		written := arm.mapping().text("id", arm.place.ID).text("name", arm.text("name"))
+		written := arm.mapping().text("id", arm.Place.ID).text("name", arm.Text("name"))
 		if setting := arm.group("conditionSetting"); kind != "parallel" && !setting.flag("defaultFlow") {
 			written.put("when", written.scalar(setting.neededCondition()))
 		}
 		arms = append(arms, written.list("steps", t.chain(arm.group("childNode"), depth+1, isLast)...))
 	}
-	return p.mapping().text("id", p.place.ID).text("name", p.text("name")).list(kind, arms...)
+	return p.mapping().text("id", p.Place.ID).text("name", p.Text("name")).list(kind, arms...)
 }
 
 func (p part) neededCondition() string {
 	condition := p.condition()
 	if condition == "" {
-		p.fault("conditionType", "noCondition", "it has no condition, and is not the default")
+		p.Fault("conditionType", "noCondition", "it has no condition, and is not the default")
 	}
 	return condition
 }
 
 func (p part) step(kind string) mapping {
-	return p.mapping().text(kind, p.place.ID).text("name", p.text("name"))
+	return p.mapping().text(kind, p.Place.ID).text("name", p.Text("name"))
 }
 
 func (t *tree) activity(p part, kind int) []mapping {
@@ -159,22 +160,22 @@ func (t *tree) activity(p part, kind int) []mapping {
 		return []mapping{p.step("copy").join(p.copy())}
 	case delayNode:
 		setting := p.group("delaySetting")
-		return []mapping{p.step("wait").text([]string{"for", "for", "until"}[setting.code("delayType", 2)], setting.text("delayTime"))}
+		return []mapping{p.step("wait").text([]string{"for", "for", "until"}[setting.code("delayType", 2)], setting.Text("delayTime"))}
 	case triggerNode:
 		return t.trigger(p)
 	case childNode:
-		return t.hold(p, p.place.ID, p.group("childProcessSetting").child)
+		return t.hold(p, p.Place.ID, p.group("childProcessSetting").child)
 	case routerNode:
 		t.routes = true
-		return t.hold(p, p.place.ID, p.router)
+		return t.hold(p, p.Place.ID, p.router)
 	}
-	p.fault("type", "yudaoNodeType", "the type of node %d is not known", kind)
+	p.Fault("type", "yudaoNodeType", "the type of node %d is not known", kind)
 	return nil
 }
 
 func (t *tree) approver(p part, handles bool) mapping {
-	if !p.has("approveType") && !handles {
-		p.warn("approveType", "yudaoApproveType", "it has no approveType, so people decide it")
+	if !p.Has("approveType") && !handles {
+		p.Warn("approveType", "yudaoApproveType", "it has no approveType, so people decide it")
 	}
 	kind, settings := p.approval(handles, p.vote)
 	step := p.step(string(kind)).join(settings)
@@ -183,7 +184,7 @@ func (t *tree) approver(p part, handles bool) mapping {
 	}
 	for _, listener := range [][2]string{{"taskCreateListener", "create"}, {"taskAssignListener", "assignment"}, {"taskCompleteListener", "complete"}} {
 		if setting := p.group(listener[0]); setting.flag("enable") {
-			p.dropListener(listener[1], setting.doc)
+			p.dropListener(listener[1], setting.Doc)
 		}
 	}
 	skip := p.bare("skipExpression")
@@ -191,32 +192,32 @@ func (t *tree) approver(p part, handles bool) mapping {
 		return step
 	}
 	p.steeredBy(skip)
-	t.entries[p.place.ID] = p.place.ID + "_skip"
-	return p.mapping().text("id", t.entries[p.place.ID]).list("choose", p.mapping().text("when", skip).list("steps"), p.mapping().list("steps", step))
+	t.entries[p.Place.ID] = p.Place.ID + "_skip"
+	return p.mapping().text("id", t.entries[p.Place.ID]).list("choose", p.mapping().text("when", skip).list("steps"), p.mapping().list("steps", step))
 }
 
 func (p part) vote() vote {
 	v := vote{method: p.code("approveMethod", inOrder)}
 	switch ratio := p.number("approveRatio"); {
 	case v.method == 0:
-		p.warn("approveMethod", "yudaoApproveMethod", "it has no approveMethod, so any one of its people decides")
+		p.Warn("approveMethod", "yudaoApproveMethod", "it has no approveMethod, so any one of its people decides")
 	case v.method == byRatio && (ratio < 1 || ratio > 100):
-		p.fault("approveRatio", "yudaoRatio", "its approveRatio must be a percentage from 1 to 100")
+		p.Fault("approveRatio", "yudaoRatio", "its approveRatio must be a percentage from 1 to 100")
 	case v.method == byRatio:
-		v.need = strconv.Itoa(ratio) + "%"
+		v.Share = strconv.Itoa(ratio) + "%"
 	}
 	v.method = cmp.Or(v.method, anyOne)
 	return v
 }
 
 func (t *tree) trigger(p part) []mapping {
-	setting, id := p.group("triggerSetting"), p.place.ID
+	setting, id := p.group("triggerSetting"), p.Place.ID
 	switch setting.number("type") {
 	case sendRequest:
-		return setting.group("httpRequestSetting").requestSteps(id, p.text("name"), "")
+		return setting.group("httpRequestSetting").requestSteps(id, p.Text("name"), "")
 	case sendAndWait:
 		callback := id + "_callback"
-		return append(setting.group("httpRequestSetting").requestSteps(id, p.text("name"), callback), t.hold(p, callback, receive)...)
+		return append(setting.group("httpRequestSetting").requestSteps(id, p.Text("name"), callback), t.hold(p, callback, receive)...)
 	case setFields, deleteFields:
 		return []mapping{p.step("set").put("variables", p.assignments(setting.list("formSettings")).Node)}
 	}
@@ -236,6 +237,6 @@ func (p part) requestSteps(id, name, callback string) []mapping {
 	for _, take := range r.takes.Fields {
 		variables.text(take.Key, template(fmt.Sprint(take.Value.Scalar)))
 	}
-	variables.put(r.result, &document.Node{Line: p.doc.Line}) // or it would show approvers the fields that are hidden from them
+	variables.put(r.result, &document.Node{Line: p.Doc.Line}) // or it would show approvers the fields that are hidden from them
 	return append(list, p.mapping().text("set", r.result).text("name", name).put("variables", variables.Node))
 }

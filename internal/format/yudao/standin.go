@@ -8,6 +8,7 @@ import (
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/format/bpmn"
 	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/format/steps"
 )
 
@@ -27,22 +28,22 @@ type drawing struct {
 
 func (t *tree) hold(p part, id string, shape func(*drawing, *bpmn.Element)) []mapping {
 	t.standIns = append(t.standIns, standIn{id, shape})
-	return []mapping{p.mapping().text("set", id).text("name", p.text("name")).put("variables", p.mapping().Node)}
+	return []mapping{p.mapping().text("set", id).text("name", p.Text("name")).put("variables", p.mapping().Node)}
 }
 
 // draw compiles a design that has stand-ins, and replaces them.
-func (t *tree) draw(i *importer, design *document.Node) (Import, error) {
+func (t *tree) draw(i *importer, design *document.Node) (foreign.Import, error) {
 	compiled, err := steps.Compile(i.file, design)
 	if err != nil {
-		return Import{}, err
+		return foreign.Import{}, err
 	}
 	if compiled.Misshapen {
-		i.report, i.refusal = append(i.report, compiled.Problems...), flow.ErrInvalid
-		return Import{}, nil
+		i.report.Problems, i.report.Refusal = append(i.report.Problems, compiled.Problems...), flow.ErrInvalid
+		return foreign.Import{}, nil
 	}
 	d := &drawing{tree: t, steps: map[string]*bpmn.Element{}, leaving: map[string]*bpmn.Element{}}
 	if d.Draft, err = bpmn.Open(i.file, compiled.BPMN); err != nil {
-		return Import{}, err
+		return foreign.Import{}, err
 	}
 	for _, e := range d.Processes()[0].Children {
 		switch {
@@ -69,7 +70,7 @@ func (t *tree) draw(i *importer, design *document.Node) (Import, error) {
 	}
 	xml, origin := d.Print()
 	xml, err = bpmn.Convert(i.file, xml)
-	return Import{BPMN: xml, Origin: compiled.Origin.Then(origin)}, err
+	return foreign.Import{BPMN: xml, Origin: compiled.Origin.Then(origin)}, err
 }
 
 func receive(_ *drawing, e *bpmn.Element) { e.Rename("receiveTask") }
@@ -79,9 +80,9 @@ func (p part) router(d *drawing, e *bpmn.Element) {
 	e.Rename("exclusiveGateway")
 	e.SetAttr("", "default", d.ID(d.leaving[id]))
 	for _, route := range p.list("routerGroups") {
-		entry, known := d.entries[route.text("nodeId")]
+		entry, known := d.entries[route.Text("nodeId")]
 		if !known {
-			route.fault("nodeId", "yudaoRoute", "it routes to %.200q, and there is no such node after the applicant's", route.text("nodeId"))
+			route.Fault("nodeId", "yudaoRoute", "it routes to %.200q, and there is no such node after the applicant's", route.Text("nodeId"))
 			continue
 		}
 		condition := bpmn.Markup("conditionExpression", bpmn.Escape(template(route.neededCondition())), "xsi:type", "tFormalExpression")
@@ -91,7 +92,7 @@ func (p part) router(d *drawing, e *bpmn.Element) {
 
 func (p part) child(d *drawing, e *bpmn.Element) {
 	e.Rename("callActivity")
-	e.SetAttr("", "calledElement", p.text("calledProcessDefinitionKey"))
+	e.SetAttr("", "calledElement", p.Text("calledProcessDefinitionKey"))
 	p.group("startUserSetting").childStarter()
 	if !p.flag("skipStartUserNode") {
 		p.childIsNotAsked("skipStartUserNode")
@@ -100,7 +101,7 @@ func (p part) child(d *drawing, e *bpmn.Element) {
 	if !p.flag("async") {
 		mappings += p.mappings("outVariables", "flowable:out")
 	} else if e.SetAttr(bpmn.FlowableNamespace, "async", "true"); len(p.list("outVariables")) > 0 {
-		p.warn("outVariables", "yudaoAsync", "as in yudao, an asynchronous child is waited for, and its outputs are not taken")
+		p.Warn("outVariables", "yudaoAsync", "as in yudao, an asynchronous child is waited for, and its outputs are not taken")
 	}
 	if mappings != "" {
 		e.Append(bpmn.Markup("extensionElements", mappings+"\n"))
@@ -110,7 +111,7 @@ func (p part) child(d *drawing, e *bpmn.Element) {
 	}
 	if timeout := p.group("timeoutSetting"); timeout.flag("enable") {
 		timeout.childIsStopped("enable")
-		id, when := d.FreshID(d.ID(e)+"_timeout"), timeout.text("timeExpression")
+		id, when := d.FreshID(d.ID(e)+"_timeout"), timeout.Text("timeExpression")
 		timer := bpmn.Markup("timerEventDefinition", bpmn.Markup(formOf(when), bpmn.Escape(when)))
 		e.Follow(bpmn.Markup("boundaryEvent", timer, "id", id, "attachedToRef", d.ID(e)))
 		e.Follow(bpmn.Markup("sequenceFlow", "", "id", d.FreshID(id+"_flow"), "sourceRef", id, "targetRef", d.leaving[d.ID(e)].Ref("targetRef")))
@@ -120,11 +121,11 @@ func (p part) child(d *drawing, e *bpmn.Element) {
 func (p part) mappings(key, tag string) string {
 	var xml strings.Builder
 	for _, entry := range p.list(key) {
-		kind, source := "source", entry.text("source")
+		kind, source := "source", entry.Text("source")
 		if isSystem(source) {
 			kind, source = "sourceExpression", template(entry.system("source", source))
 		}
-		xml.WriteString("\n  " + bpmn.Markup(tag, "", kind, source, "target", entry.text("target")))
+		xml.WriteString("\n  " + bpmn.Markup(tag, "", kind, source, "target", entry.Text("target")))
 	}
 	return xml.String()
 }
@@ -139,7 +140,7 @@ const (
 // children writes the loop of a child process that runs several times.
 func (p part) children() string {
 	var content, collection string
-	switch source := p.text("source"); p.code("sourceType", listInField) {
+	switch source := p.Text("source"); p.code("sourceType", listInField) {
 	case fixedCount:
 		content = bpmn.Markup("loopCardinality", bpmn.Escape(source))
 	case countInField:

@@ -24,7 +24,7 @@ func (p part) steeredBy(expression string) (byField bool) {
 	}
 	listed := map[string]bool{}
 	for _, entry := range p.list("fieldsPermission") {
-		listed[entry.text("field")] = true
+		listed[entry.Text("field")] = true
 	}
 	for _, name := range compiled.Variables() {
 		switch {
@@ -62,10 +62,10 @@ func (p part) programOnly() mapping {
 	supplied := slices.Concat(p.steering.supplied, slices.DeleteFunc(p.steering.fields, func(name string) bool { return !locked[name] }))
 	switch p.steering = (steering{}); {
 	case p.hidden:
-		p.warn("visible", "yudaoVisible", "yudao hid it, so only a program may start it; to offer it to people, give it a form and remove programOnly")
+		p.Warn("visible", "yudaoVisible", "yudao hid it, so only a program may start it; to offer it to people, give it a form and remove programOnly")
 	case len(supplied) > 0:
 		slices.Sort(supplied)
-		p.warn("", "yudaoProgramOnly", "who is asked depends on %.200s, which no applicant is meant to set, so only a program may start it; "+
+		p.Warn("", "yudaoProgramOnly", "who is asked depends on %.200s, which no applicant is meant to set, so only a program may start it; "+
 			"to offer it to people, give it a form and remove programOnly", strings.Join(slices.Compact(supplied), ", "))
 	default:
 		return p.mapping()

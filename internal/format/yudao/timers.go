@@ -18,10 +18,10 @@ const (
 
 // takeTimer finds a node's timer of one type. Any that nothing takes is a fault.
 func (r *rewriter) takeTimer(host element, s scope, kind int) (timer element, found bool) {
-	timers := s.timers[host.place.ID]
+	timers := s.timers[host.Place.ID]
 	for i, xml := range timers {
 		if timer = r.element(xml); cmp.Or(timer.number("boundaryEventType"), taskTimeout) == kind {
-			s.timers[host.place.ID] = slices.Delete(timers, i, i+1)
+			s.timers[host.Place.ID] = slices.Delete(timers, i, i+1)
 			return timer, true
 		}
 	}
@@ -39,9 +39,9 @@ func (e element) time(form string) string {
 
 // dropTimer removes a timer whose work its node now does, unless a flow leaves it.
 func (r *rewriter) dropTimer(timer element, s scope) {
-	if len(s.leaving[timer.place.ID]) == 0 {
+	if len(s.Leaving[timer.Place.ID]) == 0 {
 		timer.xml.Remove()
-		r.diagram.remove(timer.place.ID)
+		r.diagram.remove(timer.Place.ID)
 	}
 }
 
@@ -49,7 +49,7 @@ var reminders = regexp.MustCompile(`^R([0-9]+)/(P[^/]+)$`)
 
 func (r *rewriter) timeoutHandler(timer element, s scope) mapping {
 	r.dropTimer(timer, s)
-	handler := timer.mapping().flag("enable", true).text("type", timer.text("timeoutHandlerType"))
+	handler := timer.mapping().flag("enable", true).text("type", timer.Text("timeoutHandlerType"))
 	cycle := timer.time("timeCycle")
 	if match := reminders.FindStringSubmatch(cycle); match != nil {
 		return handler.text("maxRemindCount", match[1]).text("timeDuration", match[2])
@@ -72,7 +72,7 @@ func (r *rewriter) delay(e element, s scope) {
 	}
 	e.xml.Rename("intermediateCatchEvent")
 	e.xml.Append(bpmn.Markup(e.xml.Tag("timerEventDefinition"), times))
-	r.diagram.shrink(e.place.ID, s.entering[e.place.ID], s.leaving[e.place.ID])
+	r.diagram.shrink(e.Place.ID, s.Entering[e.Place.ID], s.Leaving[e.Place.ID])
 }
 
 // childTimeout has the timer stop the child, and draws the way on that yudao implies.
@@ -82,15 +82,15 @@ func (r *rewriter) childTimeout(e element, s scope) {
 		return
 	}
 	e.childIsStopped("")
-	leaving := s.leaving[e.place.ID]
-	if len(leaving) != 1 || len(leaving[0].All("conditionExpression")) > 0 || len(s.leaving[timer.place.ID]) > 0 {
-		e.fault("", "yudaoChildFlows", "with a timeout, one plain flow must leave it and none its timer; put a gateway after it")
+	leaving := s.Leaving[e.Place.ID]
+	if len(leaving) != 1 || len(leaving[0].All("conditionExpression")) > 0 || len(s.Leaving[timer.Place.ID]) > 0 {
+		e.Fault("", "yudaoChildFlows", "with a timeout, one plain flow must leave it and none its timer; put a gateway after it")
 		return
 	}
-	id, to := r.FreshID(timer.place.ID+"_flow"), leaving[0].Ref("targetRef")
+	id, to := r.FreshID(timer.Place.ID+"_flow"), leaving[0].Ref("targetRef")
 	timer.xml.SetAttr("", "cancelActivity", "true")
-	timer.xml.Follow(bpmn.Markup(timer.xml.Tag("sequenceFlow"), "", "id", id, "sourceRef", timer.place.ID, "targetRef", to))
-	r.diagram.connect(id, timer.place.ID, to)
+	timer.xml.Follow(bpmn.Markup(timer.xml.Tag("sequenceFlow"), "", "id", id, "sourceRef", timer.Place.ID, "targetRef", to))
+	r.diagram.connect(id, timer.Place.ID, to)
 	for _, definition := range timer.xml.All("timerEventDefinition") {
 		for _, when := range slices.Concat(definition.All("timeDate"), definition.All("timeDuration")) {
 			if when.Text != "" && when.Text[0] != '$' {

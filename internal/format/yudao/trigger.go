@@ -27,30 +27,30 @@ type request struct {
 
 // request takes the id of its step, and that of the receive task which a callback is to name, if there is one.
 func (p part) request(id, callback string) request {
-	r := request{url: literal(p.text("url")), body: "processInstanceId=" + template("execution.processInstanceId")}
+	r := request{url: literal(p.Text("url")), body: "processInstanceId=" + template("execution.processInstanceId")}
 	if r.url == "" {
-		p.fault("url", "noAddress", "its request has no url")
+		p.Fault("url", "noAddress", "its request has no url")
 	}
-	p.warn("url", "yudaoRequest", "its request is sent after the commit and without yudao's tenant header; one that fails is retried, and then is an incident")
+	p.Warn("url", "yudaoRequest", "its request is sent after the commit and without yudao's tenant header; one that fails is retried, and then is an incident")
 	headers, takes := p.ordered(), p.ordered()
 	for _, entry := range p.list("header") {
-		if name := entry.text("key"); name != "" {
+		if name := entry.Text("key"); name != "" {
 			headers.set(name, headers.scalar(entry.parameter(literal)))
 		}
 	}
 	headers.set("Content-Type", headers.scalar("application/x-www-form-urlencoded"))
 	var body strings.Builder
 	for _, entry := range p.list("body") {
-		if name := entry.text("key"); name != "" {
+		if name := entry.Text("key"); name != "" {
 			body.WriteString("&" + url.QueryEscape(name) + "=" + entry.parameter(url.QueryEscape))
 		}
 	}
 	if r.body += body.String(); callback != "" {
 		r.body += "&taskDefineKey=" + url.QueryEscape(callback)
-		p.warn("url", "yudaoCallback", "the callback must trigger the receive task %q through Assent's API", callback)
+		p.Warn("url", "yudaoCallback", "the callback must trigger the receive task %q through Assent's API", callback)
 	}
 	for _, entry := range p.list("response") {
-		if name, member := entry.text("key"), expr.Quote(entry.text("value")); name != "" {
+		if name, member := entry.Text("key"), expr.Quote(entry.Text("value")); name != "" {
 			r.result = id + "_answer"
 			answer := p.variable("", r.result)
 			takes.set(name, takes.scalar(fmt.Sprintf("%[1]s.code == 0 && %[1]s.data.has(%[2]s) ? %[1]s.data[%[2]s] : %[3]s", answer, member, entry.variable("key", name))))
@@ -63,9 +63,9 @@ func (p part) request(id, callback string) request {
 // parameter gives a header's or the body's value. The engine escapes what a variable holds.
 func (p part) parameter(escape func(string) string) string {
 	if p.code("type", 2) == 2 {
-		return template(p.variable("value", p.text("value")))
+		return template(p.variable("value", p.Text("value")))
 	}
-	return escape(p.text("value"))
+	return escape(p.Text("value"))
 }
 
 // assignments translates the entries that set or delete fields to those of one set step.
@@ -85,15 +85,15 @@ func (p part) assignments(entries []part) mapping {
 	}
 	for _, entry := range entries {
 		condition := entry.condition()
-		for _, field := range entry.group("updateFormFields").doc.Fields {
+		for _, field := range entry.group("updateFormFields").Doc.Fields {
 			assign(entry, condition, field.Key, field.Value)
 		}
-		deleted := entry.names("deleteFields")
+		deleted := entry.Names("deleteFields")
 		for _, name := range deleted {
-			assign(entry, condition, name, &document.Node{Line: entry.doc.Line})
+			assign(entry, condition, name, &document.Node{Line: entry.Doc.Line})
 		}
 		if deleted != nil {
-			entry.warn("deleteFields", "yudaoDelete", "these fields are set to null, and not deleted: %.300s", strings.Join(deleted, ", "))
+			entry.Warn("deleteFields", "yudaoDelete", "these fields are set to null, and not deleted: %.300s", strings.Join(deleted, ", "))
 		}
 	}
 	for i, field := range values.Fields {
@@ -121,7 +121,7 @@ func (p part) constant(value *document.Node) string {
 		return expr.Quote(text)
 	}
 	if value.Items != nil || value.Fields != nil {
-		p.fault("updateFormFields", "yudaoSetsList", "it sets a list or a mapping under a condition; put the condition on a branch around it")
+		p.Fault("updateFormFields", "yudaoSetsList", "it sets a list or a mapping under a condition; put the condition on a branch around it")
 	}
 	if value.Scalar == nil {
 		return "null"
@@ -144,21 +144,21 @@ func unevaluated(value *document.Node) *document.Node {
 }
 
 func (p part) unknownTrigger(key string) {
-	p.fault(key, "yudaoTriggerType", "the type of trigger %d is not one of 1, 2, 10 and 11", p.number(key))
+	p.Fault(key, "yudaoTriggerType", "the type of trigger %d is not one of 1, 2, 10 and 11", p.number(key))
 }
 
 // childStarter judges who is to be the applicant of a child process.
 func (p part) childStarter() {
 	if p.code("type", 2) == 2 {
-		p.fault("type", "yudaoChildStarter", "its child is to be started by the user in the field %.80q, and here a child has its parent's applicant; "+
-			"start it as the parent's starter, pass the field in, and have the child's steps name it", p.text("formField"))
+		p.Fault("type", "yudaoChildStarter", "its child is to be started by the user in the field %.80q, and here a child has its parent's applicant; "+
+			"start it as the parent's starter, pass the field in, and have the child's steps name it", p.Text("formField"))
 	}
 }
 
 func (p part) childIsNotAsked(key string) {
-	p.warn(key, "yudaoChildBegins", "the child begins at once, and its applicant is not asked to submit it")
+	p.Warn(key, "yudaoChildBegins", "the child begins at once, and its applicant is not asked to submit it")
 }
 
 func (p part) childIsStopped(key string) {
-	p.warn(key, "yudaoChildTimeout", "at its timeout the child ends as terminated, not as approved, and this process goes on without its outputs")
+	p.Warn(key, "yudaoChildTimeout", "at its timeout the child ends as terminated, not as approved, and this process goes on without its outputs")
 }

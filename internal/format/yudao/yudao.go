@@ -16,19 +16,12 @@ import (
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/format/bpmn"
 	"github.com/assent-bpm/assent/internal/format/document"
+	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/format/steps"
 )
 
 // deepest allows for a chain of as many nodes as a process may have steps, each of which holds the next.
 const deepest = steps.MostSteps + 4*flow.MaxNesting
-
-// Import is a model in our terms: a steps design if it can be one, or else BPMN.
-type Import struct {
-	Design *document.Node
-	BPMN   []byte
-	Origin bpmn.Origin   // of the BPMN
-	Report flow.Problems // what was changed, or could not be carried over
-}
 
 var (
 	jsonStart   = regexp.MustCompile(`^\s*\{`)
@@ -68,13 +61,13 @@ func MatchesBPMN(file flow.Resource) bool {
 
 // FromJSON imports a file that [MatchesJSON]. The error, a *flow.Error, is for one that is unreadable,
 // or whose result would hide a fault.
-func FromJSON(file flow.Resource) (Import, error) {
+func FromJSON(file flow.Resource) (foreign.Import, error) {
 	doc, err := document.ParseJSON(file.Content, deepest)
 	if fault, ok := errors.AsType[*document.Error](err); ok && errors.Is(err, flow.ErrLimit) {
 		fault.Message, fault.Code = tooManySteps, "tooLarge"
 	}
 	if err != nil {
-		return Import{}, document.Refusal(file.Name, err)
+		return foreign.Import{}, document.Refusal(file.Name, err)
 	}
 	i := &importer{file: file.Name}
 	result, err := i.model(modelIn(doc))
@@ -82,7 +75,7 @@ func FromJSON(file flow.Resource) (Import, error) {
 }
 
 // FromBPMN imports a file that [MatchesBPMN]. It fails as [FromJSON] does.
-func FromBPMN(file flow.Resource) (Import, error) {
+func FromBPMN(file flow.Resource) (foreign.Import, error) {
 	i := &importer{file: file.Name}
 	result, err := i.rewrite(file, nil)
 	return i.finish(result, err)
@@ -90,11 +83,8 @@ func FromBPMN(file flow.Resource) (Import, error) {
 
 // importer is the state of one import.
 type importer struct {
-	file   string
-	report flow.Problems
-	// refusal is set by a fault that the result would not show, and that converting or saving it would so make vanish.
-	refusal flow.Kind
-
+	file     string
+	report   foreign.Report
 	steering steering
 
 	hidden   bool // yudao offers it to nobody
@@ -102,18 +92,7 @@ type importer struct {
 	approved bool // what is being read runs once the instance is approved
 }
 
-func (i *importer) finish(result Import, err error) (Import, error) {
-	for at := range i.report {
-		i.report[at].File = i.file
-	}
-	slices.SortStableFunc(i.report, func(a, b flow.Problem) int { return cmp.Compare(a.Line, b.Line) })
-	switch {
-	case i.refusal != "":
-		faults := slices.DeleteFunc(slices.Clone(i.report), func(p flow.Problem) bool { return p.Warning })
-		return Import{}, &flow.Error{Kind: i.refusal, Message: faults.String(), Problems: i.report}
-	case len(result.BPMN) > flow.MaxModelBytes:
-		return Import{}, document.Refusal(i.file, flow.ErrLimit.Refuse("once imported it would be larger than %d MB; split it", flow.MaxModelBytes>>20))
-	}
-	result.Report = i.report
-	return result, err
+func (i *importer) finish(result foreign.Import, err error) (foreign.Import, error) {
+	result, refusal := i.report.Finish(i.file, result)
+	return result, cmp.Or(refusal, err)
 }
