@@ -15,7 +15,7 @@ type convertCommand struct {
 
 func (convertCommand) Help() string {
 	return "Any readable model is printed, in UTF-8, whether or not it can run. What Assent does not understand is kept, " +
-		"and a diagram is added where there is none. The report on a jeeflow or yudao model goes to standard error. " +
+		"and a diagram is added where there is none. The report on an imported model goes to standard error. " +
 		"The exit status is 2 if the file is unreadable."
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/assent-bpm/assent/internal/format/document"
 	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/format/jeeflow"
+	"github.com/assent-bpm/assent/internal/format/ruoyi"
 	"github.com/assent-bpm/assent/internal/format/steps"
 	"github.com/assent-bpm/assent/internal/format/yudao"
 	"github.com/assent-bpm/assent/internal/model"
@@ -33,6 +34,7 @@ var notations = []notation{
 var dialects = []dialect{
 	{matches: yudao.MatchesJSON, translate: yudao.FromJSON},
 	{matches: yudao.MatchesBPMN, translate: yudao.FromBPMN},
+	{matches: ruoyi.Matches, translate: ruoyi.Translate},
 }
 
 type notation struct {

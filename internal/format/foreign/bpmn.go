@@ -27,14 +27,6 @@ func indented(xml string) string { return strings.ReplaceAll("\n"+xml, "\n", "\n
 // Settings wraps JSON as the element assent:settings.
 func Settings(json string) string { return bpmn.Markup("assent:settings", indented(bpmn.Escape(json))) }
 
-// Loop reads how a multi-instance task ends.
-func Loop(loop *bpmn.Element) (condition string, sequential bool) {
-	for _, completion := range loop.All("completionCondition") {
-		condition = completion.Text
-	}
-	return condition, slices.Contains([]string{"true", "1"}, strings.ToLower(loop.Attr("", "isSequential")))
-}
-
 // Flows are those of a process or a sub-process, by the ids of the nodes that they touch.
 type Flows struct {
 	Entering, Leaving map[string][]*bpmn.Element
@@ -59,4 +51,10 @@ func FlowsOf(scope *bpmn.Element) Flows {
 // FollowsStart reports whether a flow leads straight to a node from a start of the process.
 func (f Flows) FollowsStart(id string) bool {
 	return slices.ContainsFunc(f.Entering[id], func(e *bpmn.Element) bool { return f.starts[e.Ref("sourceRef")] })
+}
+
+// PassApplication makes the task in which a product has its starter apply into one that passes by itself.
+func (p Part) PassApplication(task *bpmn.Element) {
+	p.Warn("", "importApplicant", "it becomes a task that passes by itself, since every approval begins with the step applicant")
+	task.Rename("task")
 }

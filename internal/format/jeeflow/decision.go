@@ -59,8 +59,10 @@ var notInName = regexp.MustCompile(`[^\pL\pN_]+`)
 
 // hostCall calls the host function that is named like a class without its package.
 func hostCall(class string) string {
-	return notInName.ReplaceAllString(class[strings.LastIndexAny(class, ".$")+1:], "_") + "(execution)"
+	return notInName.ReplaceAllString(bareName(class), "_") + "(execution)"
 }
+
+func bareName(class string) string { return class[strings.LastIndexAny(class, ".$")+1:] }
 
 // token matches a text in SpEL's quotes, or a name with what marks it as a variable or a property.
 var token = regexp.MustCompile(`'(?:[^']|'')*'|"(?:[^"]|"")*"|[#.]?[\pL_][\pL\pN_]*`)
@@ -80,6 +82,9 @@ var (
 func (e element) expression(text string) string {
 	if inner, ok := strings.CutSuffix(text, "}"); ok && (strings.HasPrefix(text, "${") || strings.HasPrefix(text, "#{")) {
 		text = inner[2:]
+	}
+	if strings.Contains(token.ReplaceAllString(text, ""), "/") {
+		e.warn("jeeflowDivision", "%.120q divides exactly, where jeeflow's Java port drops the remainder of two whole numbers", text)
 	}
 	return token.ReplaceAllStringFunc(text, func(word string) string {
 		switch name, first := strings.TrimPrefix(word, "#"), word[:1]; {

@@ -29,13 +29,20 @@ type option struct {
 	Label string `json:"label,omitempty"`
 }
 
+// components has their names in lower case, since jeeflow's forms take any.
 var components = map[string]string{
-	"": "text", "Input": "text", "Textarea": "longText", "InputNumber": "number", "DatePicker": "date", "Switch": "switch",
-	"Select": "choice", "RadioGroup": "choice", "CheckboxGroup": "multiChoice", "Upload": "attachment",
+	"": "text", "input": "text", "textarea": "longText", "inputnumber": "number", "number": "number", "datepicker": "date", "date": "date",
+	"switch": "switch", "select": "choice", "radio": "choice", "radiogroup": "choice", "apidict": "choice", "apiselect": "choice",
+	"checkboxgroup": "multiChoice", "upload": "attachment",
 }
 
 func (t *translation) form(root element) (form []*document.Node) {
-	for _, doc := range root.in("__schema__").Items("columns") {
+	schema := root.in("__schema__")
+	columns := schema.Items("columns")
+	if len(columns) == 0 {
+		columns = schema.Items("fields") // as older flows have them
+	}
+	for _, doc := range columns {
 		f := t.element(doc, root.Place.Kind, root.Place.ID).formField()
 		t.fields, form = append(t.fields, f.Field), append(form, written(doc.Line, f))
 	}
@@ -55,11 +62,15 @@ func (t *translation) form(root element) (form []*document.Node) {
 }
 
 func (e element) formField() field {
-	name, component, ext := e.Text("fieldName"), e.Text("component"), e.in("ext")
+	name := strings.TrimPrefix(cmp.Or(e.Text("fieldName"), e.Text("fieldCamelName"), e.Text("key")), fieldPrefix)
+	component, ext := e.Text("component"), e.in("ext")
 	if name == "" {
 		e.fault("jeeflowFieldName", "a column of its form has no fieldName")
 	}
-	f := field{Field: fieldPrefix + name, Type: components[component], Label: e.Text("remark"), Placeholder: ext.Text("placeholder"), Required: ext.enabled("required")}
+	f := field{
+		Field: fieldPrefix + name, Type: components[strings.ToLower(component)], Label: cmp.Or(e.Text("remark"), e.Text("label")),
+		Placeholder: ext.Text("placeholder"), Required: ext.enabled("required"),
+	}
 	switch f.Type {
 	case "":
 		f.Type = "text"

@@ -102,7 +102,17 @@ func (t *translation) end(e *edge, key string) *node {
 func (t *translation) link(e *edge) {
 	e.from.out, t.edges = append(e.from.out, e), append(t.edges, e)
 	e.to.entries++
+	t.chooses = t.chooses || len(e.from.out) > 1 && e.from.kind == "decision"
 	t.splits = t.splits || len(e.from.out) > 1 && e.from.kind != "decision"
+}
+
+func (t *translation) unlink(matches func(*edge) bool) {
+	for _, e := range t.edges {
+		if matches(e) {
+			e.to.entries--
+		}
+	}
+	t.edges = slices.DeleteFunc(t.edges, matches)
 }
 
 // foldApplication leads the start past a first task of the applicant, since submitting is that step here. It returns that task's form.
@@ -117,21 +127,21 @@ func (t *translation) foldApplication() (form string) {
 		return ""
 	}
 	entry, task := start.out[0], start.out[0].to
-	if !slices.Equal(task.properties.Names("assignee"), []string{"applicant"}) {
+	if !task.asksApplicant() {
 		task.warn("jeeflowFirstTask", "it is not the applicant's, so its people are asked, where jeeflow's usual start would complete it")
 		return ""
 	}
 	task.applies, start.out = true, nil
-	t.edges = slices.DeleteFunc(t.edges, func(e *edge) bool { return e == entry })
+	t.unlink(func(e *edge) bool { return e == entry })
 	for _, e := range task.out {
 		t.link(&edge{element: e.element, from: start, to: e.to})
 	}
-	if task.entries > 1 {
+	if task.entries > 0 {
 		task.warn("jeeflowResubmit", "submitting takes its place at the start; where an edge leads back to it, the applicant gets it as a task")
 		return task.properties.Text("form")
 	}
 	t.nodes = slices.DeleteFunc(t.nodes, func(n *node) bool { return n == task })
-	t.edges = slices.DeleteFunc(t.edges, func(e *edge) bool { return e.from == task })
+	t.unlink(func(e *edge) bool { return e.from == task })
 	task.warn("jeeflowApplicant", "it became the step %q, which submitting passes", model.ApplicantID)
 	t.reportApplication(task)
 	return task.properties.Text("form")

@@ -17,10 +17,21 @@ const typePrefix = "snaker:"
 
 // Matches reports whether a document is a flow of jeeflow.
 func Matches(doc *document.Node) bool {
+	doc = flowIn(doc)
 	root := foreign.Part{Doc: doc}
 	isTyped := func(node *document.Node) bool { return strings.HasPrefix(foreign.Scalar(node.Get("type")), typePrefix) }
 	isLogicFlow := func(edge *document.Node) bool { return edge.Get("sourceNodeId") != nil }
 	return doc.Get("process") == nil && (slices.ContainsFunc(root.Get("nodes").Items, isTyped) || slices.ContainsFunc(root.Get("edges").Items, isLogicFlow))
+}
+
+// flowIn finds the flow, which may still be inside an answer of jeeflow's API.
+func flowIn(doc *document.Node) *document.Node {
+	for _, key := range []string{"data", "jsonObject"} {
+		if doc.Get("nodes") == nil {
+			doc = cmp.Or(doc.Get(key), doc)
+		}
+	}
+	return doc
 }
 
 // translation is the state of one import.
@@ -37,6 +48,7 @@ type translation struct {
 	// variables are those that a request can have, if a form closes them to others.
 	variables map[string]bool
 	splits    bool // some node starts several branches
+	chooses   bool // some node takes one of several edges
 	steerable bool // a variable that no form shows can replace an approver
 }
 
@@ -51,6 +63,7 @@ type process struct {
 
 // Translate returns a flow as a graph, whose parts have the lines that they came from.
 func Translate(doc *document.Node) (*document.Node, flow.Problems) {
+	doc = flowIn(doc)
 	t := &translation{named: map[string]*node{}}
 	root := t.element(doc, "process", "")
 	name := root.Text("name")

@@ -44,9 +44,10 @@ func decision(properties string, edges ...string) string {
 func file(text string) flow.Resource { return flow.Resource{Name: "p.json", Content: []byte(text)} }
 
 const (
-	schema = `__schema__: {columns: [{fieldName: who}, {fieldName: days, component: InputNumber}, {fieldName: pay, component: InputNumber}]}`
-	org    = "assignmentHandler: com.mldong.jeeflow.interceptor.impl.OrgUserAssignmentHandlers$"
-	signed = "assignee: '1,2,3', performType: ALL, countersignType: PARALLEL, "
+	schema  = `__schema__: {columns: [{fieldName: who}, {fieldName: days, component: InputNumber}, {fieldName: pay, component: InputNumber}]}`
+	builtIn = "assignmentHandler: com.mldong.jeeflow.interceptor.impl."
+	org     = builtIn + "OrgUserAssignmentHandlers$"
+	signed  = "assignee: '1,2,3', performType: ALL, countersignType: PARALLEL, "
 )
 
 // translations give a flow, a piece of its graph, and what the report says of its node x.
@@ -63,6 +64,13 @@ var translations = []struct{ flow, graph, report string }{
 	{second("", org+"ApplicantDeptLeaderAssignmentHandler"), `"by":[{"leader":1}]`, ""},
 	{second("", org+"DeptMainLeaderAssignmentHandler"), `"by":[{"leader":2}]`, "no supervising leader"},
 	{second("", "assignmentHandler: com.acme.Buyers"), `{"expression":"Buyers(execution)"}`, "register a host function"},
+	{second("", "assignee: boss.operator"), `{"expression":"var:getOrDefault('boss.operator','boss.operator')"}`, "means a variable"},
+	{second("", "assignmentHandler: com.mldong.other.TaskRoleAssigneeHandler"), `"by":[{"role":"x"}]`, ""},
+	{draw(schema, []string{"a#who task " + builtIn + "FormDeptLeaderAssignmentHandler"}, "apply a#who", "a#who end"), `"by":[{"leaderOfField":"f_who"}]`, ""},
+	{draw(schema, []string{"who_2 task " + builtIn + "FormFieldAssigneeHandler"}, "apply who_2", "who_2 end"), `"by":[{"field":"f_who"}]`, ""},
+	{strings.Replace(second("", "assignee: 7"), "assignee: applicant", builtIn+"OperatorAssignmentHandler", 1), `{"source":"start","target":"a"}`, ""},
+	{strings.Replace(second("", "assignee: 7"), "applicant", "apply.operator", 1), `{"source":"start","target":"a"}`, ""},
+	{second("__schema__: {fields: [{key: f_n, label: N, component: number}]}", "assignee: 7"), `"form":[{"field":"f_n","type":"number","label":"N"}]`, ""},
 	{second("", ""), `"by":[{"chosenBy":"previous"}]`, "names nobody"},
 	{draw("", []string{"x task"}, "apply x", "x end"), `"by":[{"chosenBy":"applicant"}]`, "names nobody"},
 	{second("", "assignee: 7, field: {candidateGroups: hr}"), `"by":[{"chosenBy":"previous"}],"ifApplicant":"ask","ifNobody":[{"user":"7"}]`, `not only from "hr"`},
@@ -73,11 +81,13 @@ var translations = []struct{ flow, graph, report string }{
 	{second("", signed+"countersignCompletionCondition: 'csv_x_nrOfCompletedInstances/csv_x_nrOfInstances >= 0.667'"), `"vote":{"need":"66.7%"}`, "only approvals"},
 	{second("", signed+"countersignCompletionCondition: '#nrOfActivateInstances == 1'"), `"vote":"all"`, "not understood"},
 	{second("", signed+"field: {countersignType: 1, countersignCompletionCondition: one_vote_veto}"), `"vote":"inOrder"`, "ends the request as rejected"},
+	{second("", signed+"field: {countersignType: 1, countersignCompletionCondition: '#nrOfCompletedInstances==1'}"), `"vote":"inOrder"`, "must all approve"},
 	{second("", "assignee: 7, performType: 1, countersignType: 'RATIO(0.5)'"), `"vote":"all"`, "taken as PARALLEL"},
 	{second("", "assignee: 7.0, performType: 1.0, countersignType: 1.0"), `"by":[{"user":"7"}],"vote":"inOrder"`, "everyone must approve"},
 	{second("", "assignee: 7, performType: every"), `"by":[{"user":"7"}],"ifApplicant"`, "any one of its people decides"},
 
 	{second("", "assignee: 7, actionBtns: [AGREE], allowRecall: 'true', allowAddSign: true"), `["approve","transfer","addSigner","removeSigner","takeBack"]`, ""},
+	{second("", "assignee: 7, actionBtns: [AGREE, ADD_CANDIDATE, SURROGATE]"), `["approve","transfer","addSigner","removeSigner"]`, ""},
 	{second(schema, "assignee: 7, field: {PERMISSION_f_pay: 3, PERMISSION_pay: 2, PERMISSION_days: '1'}"), `{"f_days":"read","f_pay":"hidden","f_who":"edit"}`, ""},
 	{second(schema, "assignee: 7, field: {PERMISSION_gone: 2}"), `{"f_days":"edit","f_pay":"edit","f_who":"edit"}`, "not in the form"},
 	{second("", "assignee: 7, expireTime: '2026-03-01 09:00:00'"), `"due":"2026-03-01T09:00:00"`, ""},
@@ -85,6 +95,7 @@ var translations = []struct{ flow, graph, report string }{
 	{second("", "assignee: 7, reminderTime: 30m, reminderRepeat: 2h"), `[{"after":"PT30M","do":"remind"},{"after":"PT150M","do":"remind"}`, "at most 10"},
 
 	{decision("", "x a #f_kind == 'it''s #1' AND u_deptId != 'hr'", "x b"), `"condition":"f_kind=='it\\'s#1'andapplicant.department!='hr'"`, ""},
+	{decision("", "x a #hours / 8 > 1", "x b"), `"condition":"hours/8>1"`, "divides exactly"},
 	{decision("", "x a #submitType == 2", "x b"), `"condition":"1==2"`, "submitType is taken as 1"},
 	{decision(`expr: "#n > 1 ? 'a' : 'b'"`, "x a", "x b"), `"condition":"(n>1?'a':'b')=='b'"`, "must give the id"},
 	{decision("handleClass: com.acme.Route", "x a", "x b"), `"condition":"Route(execution)=='a'"`, "register a host function"},
@@ -144,6 +155,33 @@ func TestAHandlerIsAHostFunction(t *testing.T) {
 	tasks := enginetest.Must(engine.Tasks.List(t.Context(), flow.TaskQuery{}))(t).Items
 	if len(tasks) != 2 || tasks[0].FormKey != "review" || !slices.ContainsFunc(tasks, func(task flow.Task) bool { return task.Assignee == "cat" }) {
 		t.Errorf("%+v", tasks)
+	}
+}
+
+func TestNoGatewayWaitsForAnEdgeThatADecisionPassedBy(t *testing.T) {
+	text := draw("", []string{"big decision", "a task assignee: 1", "split fork", "b task assignee: 2", "urgent decision", "c task assignee: 3", "meet join"},
+		"apply big", "big a n > 1", "big split", "a split", "split b", "split urgent", "urgent c n > 0", "urgent meet", "b meet", "c meet", "meet end")
+	engine := enginetest.Open(t)
+	enginetest.Must(engine.Definitions.Deploy(t.Context(), assent.Bytes("p.json", []byte(text))))(t)
+	for n, want := range []string{"2", "23", "123"} {
+		id := enginetest.Must(engine.Instances.Start(t.Context(), flow.Start{Process: "p", By: "ann", Variables: flow.Variables{"n": n}}))(t).ID
+		for _, user := range strings.Split(want, "") {
+			task := enginetest.Must(engine.Tasks.Inbox(t.Context(), user))(t).Items
+			if len(task) != 1 {
+				t.Fatalf("with %d, %s has %v", n, user, task)
+			}
+			enginetest.Must(engine.Tasks.Approve(t.Context(), task[0].ID, flow.Decision{By: user}))(t)
+		}
+		if instance := enginetest.Must(engine.Instances.Get(t.Context(), id))(t); instance.Outcome != flow.Approved {
+			t.Errorf("with %d it is %s", n, instance.Status)
+		}
+	}
+}
+
+func TestAFlowIsKnownInsideAnAnswerOfTheAPI(t *testing.T) {
+	wrapped := file("code: 0\ndata:\n  jsonObject:" + strings.ReplaceAll("\n"+second("", "assignee: 7"), "\n", "\n    "))
+	if m := enginetest.Must(format.Read(wrapped))(t); !format.IsModel(wrapped) || m.Problems.Fatal() || m.Process("p").Nodes["x"] == nil {
+		t.Error(m.Problems)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // settings are those of any node of a graph.
 type settings struct {
 	By          []selector             `json:"by,omitempty"`
-	Vote        vote                   `json:"vote,omitzero"`
+	Vote        foreign.Vote           `json:"vote,omitzero"`
 	IfApplicant model.IfApplicant      `json:"ifApplicant,omitempty"`
 	IfNobody    []selector             `json:"ifNobody,omitempty"`
 	Timeout     []timeout              `json:"timeout,omitempty"`
@@ -32,7 +32,7 @@ type settings struct {
 
 // properties lists, by type, those that are carried over, reported, or without effect in jeeflow too.
 var properties = map[string]string{
-	"": "width height style textStyle preInterceptors postInterceptors",
+	"": "name displayName width height style textStyle preInterceptors postInterceptors",
 	"task": "assignee assignmentHandler form performType taskType field actionBtns expireTime reminderTime reminderRepeat autoExecute callback " +
 		"reapplyMode allowAddSign addSignMaxRounds dynamicCountersign allowRecall " + sharedWithField,
 	"decision":     "expr handleClass decisionHandler",
@@ -67,7 +67,7 @@ func (t *translation) node(n *node) (string, *settings) {
 		}
 		return "end", nil
 	case "fork", "join":
-		return "parallel", nil
+		return t.gateway(n), nil
 	case "decision":
 		t.decide(n)
 		return "choose", nil
@@ -81,6 +81,19 @@ func (t *translation) node(n *node) (string, *settings) {
 	}
 	n.fault("jeeflowType", "its type %.60q is not one of jeeflow's", n.Text("type"))
 	return "handle", nil // with no people, so that a designer opens it and cannot publish it
+}
+
+// gateway gives the type of a fork or a join. In jeeflow neither waits for an edge that a decision has passed by.
+func (t *translation) gateway(n *node) string {
+	if n.entries < 2 || !t.chooses {
+		return "parallel"
+	}
+	for _, e := range n.out {
+		if len(n.out) > 1 {
+			e.written.Condition = "true"
+		}
+	}
+	return "include"
 }
 
 func (n *node) custom() *settings {

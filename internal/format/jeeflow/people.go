@@ -13,13 +13,14 @@ import (
 )
 
 type selector struct {
-	User       string `json:"user,omitempty"`
-	Role       string `json:"role,omitempty"`
-	Field      string `json:"field,omitempty"`
-	Expression string `json:"expression,omitempty"`
-	ChosenBy   string `json:"chosenBy,omitempty"`
-	Leader     int    `json:"leader,omitempty"`
-	Applicant  bool   `json:"applicant,omitempty"`
+	User          string `json:"user,omitempty"`
+	Role          string `json:"role,omitempty"`
+	Field         string `json:"field,omitempty"`
+	LeaderOfField string `json:"leaderOfField,omitempty"`
+	Expression    string `json:"expression,omitempty"`
+	ChosenBy      string `json:"chosenBy,omitempty"`
+	Leader        int    `json:"leader,omitempty"`
+	Applicant     bool   `json:"applicant,omitempty"`
 }
 
 // people says who is asked at a task.
@@ -71,18 +72,26 @@ func (n *node) candidates(assignees []string) string {
 
 var variableName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 
+var applicantNames = []string{"applicant", "u_userId", "apply.operator"}
+
+// asksApplicant reports whether a task is the applicant's alone.
+func (n *node) asksApplicant() bool {
+	names := n.properties.Names("assignee")
+	return len(names) == 1 && slices.Contains(applicantNames, names[0]) || names == nil && builtIn(n.properties.Text("assignmentHandler")) == operatorHandler
+}
+
 // assignees reads names that jeeflow takes for a variable if there is one, and else for a user.
 func (t *translation) assignees(n *node, names []string) (by []selector) {
 	var either, users, passed []string
 	for _, name := range names {
 		switch {
-		case name == "applicant" || name == "u_userId":
+		case slices.Contains(applicantNames, name):
 			by = append(by, selector{Applicant: true})
 		case strings.HasPrefix(name, taskFieldPrefix):
 			by, passed = append(by, selector{Field: name}), append(passed, name)
 		case t.variables[name] || strings.HasPrefix(name, fieldPrefix):
 			by, n.picks = append(by, selector{Field: name}), append(n.picks, name)
-		case !variableName.MatchString(name):
+		case !variableName.MatchString(strings.TrimSuffix(name, ".operator")): // Snaker, from which jeeflow comes, names variables so
 			if by = append(by, selector{User: name}); strings.ContainsAny(name, "，、；; ") {
 				n.warn("jeeflowOneUser", "as in jeeflow, its assignee %.200q is one user; only a comma parts several", name)
 			}
@@ -130,32 +139,42 @@ func firstOf(variables []string, otherwise string) string {
 	return otherwise
 }
 
-const (
-	builtInHandlers = "com.mldong.jeeflow.interceptor.impl."
-	orgHandlers     = builtInHandlers + "OrgUserAssignmentHandlers$"
-)
+const operatorHandler = "OperatorAssignmentHandler"
+
+// builtIn gives the bare name of one of jeeflow's own handlers, which its ports keep in different packages.
+func builtIn(class string) string {
+	if !strings.HasPrefix(class, "com.mldong.") {
+		return ""
+	}
+	return bareName(class)
+}
 
 func (t *translation) handled(n *node, class string) selector {
 	const (
 		ofApplicant = "the applicant's department, where jeeflow takes that of whoever acted last"
 		supervising = "a department has no supervising leader here, so the leader of the department above is asked"
 	)
-	switch class {
-	case builtInHandlers + "OperatorAssignmentHandler":
+	switch builtIn(class) {
+	case operatorHandler:
 		return selector{Applicant: true}
-	case builtInHandlers + "FormFieldAssigneeHandler":
+	case "FormFieldAssigneeHandler":
 		return t.formField(n)
-	case orgHandlers + "TaskRoleAssigneeHandler":
+	case "FormDeptLeaderAssignmentHandler":
+		if field := t.fieldOf(n); field != "" {
+			n.picks = []string{field}
+			return selector{LeaderOfField: field}
+		}
+	case "TaskRoleAssigneeHandler":
 		return selector{Role: n.given}
-	case orgHandlers + "ApplicantDeptLeaderAssignmentHandler":
+	case "ApplicantDeptLeaderAssignmentHandler":
 		return selector{Leader: 1}
-	case orgHandlers + "DeptLeaderAssignmentHandler":
+	case "DeptLeaderAssignmentHandler":
 		n.warn("jeeflowLeader", "it asks the leader of %s", ofApplicant)
 		return selector{Leader: 1}
-	case orgHandlers + "ApplicantDeptMainLeaderAssignmentHandler":
+	case "ApplicantDeptMainLeaderAssignmentHandler":
 		n.warn("jeeflowSupervisor", "%s", supervising)
 		return selector{Leader: 2}
-	case orgHandlers + "DeptMainLeaderAssignmentHandler":
+	case "DeptMainLeaderAssignmentHandler":
 		n.warn("jeeflowActorSupervisor", "%s; it goes by %s", supervising, ofApplicant)
 		return selector{Leader: 2}
 	}
@@ -166,12 +185,28 @@ func (t *translation) handled(n *node, class string) selector {
 
 var trailingNumber = regexp.MustCompile(`_[0-9]+$`)
 
-// formField finds the people in the variable that is named after the node.
+// namesakes lists the variables that a handler looks in, which are named after the node. An id may end in # and a field.
+func (n *node) namesakes() []string {
+	names := []string{fieldPrefix + n.given, n.given}
+	if at := strings.LastIndex(n.given, "#"); at >= 0 {
+		names = append(names, n.given[at+1:], fieldPrefix+n.given[at+1:])
+	}
+	if base := trailingNumber.ReplaceAllString(n.given, ""); base != n.given {
+		names = append(names, fieldPrefix+base, base)
+	}
+	return names
+}
+
+// fieldOf gives the first of them that the form has, or "".
+func (t *translation) fieldOf(n *node) string {
+	return cmp.Or(slices.DeleteFunc(n.namesakes(), func(name string) bool { return !t.variables[name] })...)
+}
+
+// formField finds the people in such a variable.
 func (t *translation) formField(n *node) selector {
-	names := slices.Compact([]string{"f_" + n.given, n.given, trailingNumber.ReplaceAllString(n.given, "")})
-	if n.picks = names[:1]; t.variables == nil {
+	names := n.namesakes()
+	if n.picks = []string{cmp.Or(t.fieldOf(n), names[0])}; t.variables == nil {
 		return selector{Expression: firstOf(names, "null")}
 	}
-	found := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !t.variables[name] })
-	return selector{Field: cmp.Or(append(found, names[0])...)}
+	return selector{Field: n.picks[0]}
 }

@@ -52,11 +52,12 @@ func (t *translation) reportApplication(n *node) {
 	}
 }
 
-// buttons gives the action of each submit type that an approver has here.
+// buttons gives the action that each of an approver's has here.
 var buttons = map[string]flow.ActionName{
 	"APPLY": flow.ActApprove, "RE_APPLY": flow.ActApprove, "AGREE": flow.ActApprove,
 	"REJECT": flow.ActReject, "COUNTERSIGN_DISAGREE": flow.ActReject,
 	"ROLLBACK": flow.ActReturn, "ROLLBACK_TO_OPERATOR": flow.ActReturn, "JUMP": flow.ActReturn,
+	"ADD_CANDIDATE": flow.ActAddSigner, "SURROGATE": flow.ActTransfer,
 }
 
 func (n *node) actions() []flow.ActionName {

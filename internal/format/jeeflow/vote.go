@@ -2,7 +2,6 @@ package jeeflow
 
 import (
 	"cmp"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,39 +9,23 @@ import (
 	"github.com/assent-bpm/assent/internal/format/foreign"
 )
 
-// vote is a word, or else a quorum.
-type vote struct {
-	word string
-	foreign.Quorum
-}
-
-func (v vote) MarshalJSON() ([]byte, error) {
-	switch {
-	case v.Share != "":
-		return json.Marshal(map[string]string{"need": v.Share})
-	case v.Count > 0:
-		return json.Marshal(map[string]int{"need": v.Count})
-	}
-	return json.Marshal(v.word)
-}
-
 // counterPrefix is what jeeflow's Java port puts before the name of a counter.
 var counterPrefix = regexp.MustCompile(`csv_\S*?_(nrOf)`)
 
 // vote returns how a task is decided. One that is not countersigned is anyone's, which is our default.
-func (n *node) vote() vote {
+func (n *node) vote() foreign.Vote {
 	setting := func(key string) string { return cmp.Or(n.field.Text(key), n.properties.Text(key)) }
 	order, condition := strings.ToUpper(setting("countersignType")), setting("countersignCompletionCondition")
 	if perform := strings.ToUpper(n.properties.Text("performType")); !slices.Contains([]string{"1", "ALL", "COUNTERSIGN"}, perform) {
 		if condition != "" || !slices.Contains([]string{"", "0", "ANY", "NORMAL"}, perform) {
 			n.warn("jeeflowPerformType", "its performType %.40q is not a countersign, so as in jeeflow any one of its people decides", perform)
 		}
-		return vote{}
+		return foreign.Vote{}
 	}
-	everyone := vote{word: "all"}
+	everyone := foreign.Vote{Word: foreign.All}
 	switch order {
 	case "SEQUENTIAL", "1":
-		everyone.word = "inOrder"
+		everyone.Word = foreign.InOrder
 	case "PARALLEL", "0":
 	default:
 		n.warn("jeeflowCountersignType", "its countersignType %.40q is taken as PARALLEL, as in jeeflow's Java port", order)
@@ -50,11 +33,11 @@ func (n *node) vote() vote {
 	switch quorum, isVote := foreign.ReadQuorum(counterPrefix.ReplaceAllString(condition, "$1")); {
 	case strings.EqualFold(condition, "ONE_VOTE_VETO"):
 		n.warn("jeeflowVeto", "one rejection ends the request as rejected, where jeeflow closes the other tasks and goes on to the next node")
+	case quorum != foreign.Quorum{} && everyone.Word == foreign.InOrder:
+		n.warn("jeeflowInOrder", "as in jeeflow, people who are asked in order must all approve, and its condition %.120q has no effect", condition)
 	case quorum != foreign.Quorum{}:
-		if n.warn("jeeflowCount", "only approvals count towards %.120q, where jeeflow counts those who disagree too", condition); everyone.word == "inOrder" {
-			n.warn("jeeflowAtOnce", "its people are asked at once and not in order, since it does not need them all")
-		}
-		return vote{Quorum: quorum}
+		n.warn("jeeflowCount", "only approvals count towards %.120q, where jeeflow counts those who disagree too", condition)
+		return foreign.Vote{Quorum: quorum}
 	case !isVote:
 		n.warn("jeeflowVote", "its condition %.120q is not understood, so everyone must approve; set its vote", condition)
 	default:

@@ -1,7 +1,6 @@
 package yudao
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -14,8 +13,9 @@ import (
 const (
 	applicantID = "StartUserNode"
 	starterRule = "assignStartUserHandlerType"
-	// sentToLeader is the value of that rule by which the starter does not decide.
-	sentToLeader = 3
+	// The values of that rule by which the starter does not decide.
+	starterSkipped = 2
+	sentToLeader   = 3
 )
 
 // The values of approveMethod.
@@ -24,6 +24,14 @@ const (
 	byRatio
 	anyOne
 	inOrder
+)
+
+// The types of timeoutHandler.
+const (
+	remindOnTimeout = iota + 1
+	approveOnTimeout
+	rejectOnTimeout
+	jumpOnTimeout
 )
 
 // vote is how a round is decided.
@@ -45,7 +53,7 @@ func (p part) approval(handles bool, how func() vote) (flow.StepKind, mapping) {
 	}
 	v := how()
 	p.writeVote(s, v, by)
-	rule, timeout, empty := p.code(starterRule, 3), p.timeout(), p.group("assignEmptyHandler").code("type", 4)
+	rule, timeout, empty := p.code(starterRule, 3), p.timeout(v.method == inOrder && !isOnePerson(by)), p.group("assignEmptyHandler").code("type", 4)
 	returns := p.group("rejectHandler").code("type", 2) == 2
 	kind := flow.ApproveStep
 	switch {
@@ -61,6 +69,10 @@ func (p part) approval(handles bool, how func() vote) (flow.StepKind, mapping) {
 		kind = flow.HandleStep
 	}
 	p.writeIfNobody(s, empty, v)
+	p.returns.sparesStarter[p.Place.ID] = rule >= starterSkipped
+	if p.code("returnApproveMode", 2) == 2 {
+		p.Warn("returnApproveMode", "yudaoResume", "a request that it sends back comes straight back only if its approver returns it with direct, and never after a rejection")
+	}
 	if returns && kind == flow.ApproveStep {
 		p.writeReturn(s)
 	}
@@ -80,10 +92,17 @@ func (p part) copy() mapping {
 	return s
 }
 
+func isOnePerson(by []mapping) bool {
+	if len(by) != 1 || len(by[0].Fields) != 1 {
+		return false
+	}
+	selector := by[0].Fields[0]
+	return slices.Contains([]string{"user", "leader", "leaderOf", "applicant"}, selector.Key) || selector.Value.Scalar == startUser
+}
+
 func (p part) writeVote(s mapping, v vote, by []mapping) {
-	isOne := len(by) == 1 && cmp.Or(by[0].Get("user"), by[0].Get("leader"), by[0].Get("applicant")) != nil
 	switch {
-	case v.method == oneAtRandom && !isOne:
+	case v.method == oneAtRandom && !isOnePerson(by):
 		s.text("vote", "random")
 	case v.method == inOrder:
 		s.text("vote", "inOrder")
@@ -142,34 +161,33 @@ func (p part) writeIfNobody(s mapping, rule int, v vote) {
 	}
 }
 
-func (p part) writeReturn(s mapping) {
-	switch target := p.in("rejectHandler").Text("returnNodeId"); target {
-	case "":
-		p.Fault("rejectHandler", "yudaoNoReturn", "a rejection is to return, and it does not say where to")
-	case applicantID:
-		s.put("ifRejected", p.mapping().text("returnTo", model.ApplicantID).Node)
-	default:
-		s.put("ifRejected", p.mapping().text("returnTo", target).Node)
-	}
-}
-
 // timeout has no node if the step has none.
 type timeout struct{ mapping }
 
 func (t timeout) rejects() bool { return t.Node != nil && t.Get("do").Scalar == "reject" }
 
-func (p part) timeout() timeout {
+// timeout leaves a jump to the caller, as it is no setting of a step. inTurns says that several people may be asked in order.
+func (p part) timeout(inTurns bool) timeout {
 	handler := p.group("timeoutHandler")
 	if !handler.flag("enable") {
 		return timeout{}
 	}
-	action := handler.code("type", 3)
-	if action == 0 {
+	action := handler.code("type", jumpOnTimeout)
+	switch {
+	case action == 0:
 		handler.Fault("type", "badTimeout", "its timeout does not say what to do")
 		return timeout{}
+	case action == jumpOnTimeout:
+		return timeout{}
 	}
-	t := handler.mapping().text("after", handler.Text("timeDuration")).text("do", []string{1: "remind", "approve", "reject"}[action])
-	if times := handler.number("maxRemindCount"); action == 1 && times > 1 {
+	do := []string{1: "remind", "approve", "reject"}[action]
+	if action == approveOnTimeout && inTurns {
+		do = "remind"
+		handler.Warn("type", "yudaoTimeoutInOrder", "its timeout only reminds: yudao approves for the one whose turn it is, and here it would approve for all who follow too; "+
+			"if that is meant, or if it asks one person, set it to approve")
+	}
+	t := handler.mapping().text("after", timeText(handler.Text("timeDuration"))).text("do", do)
+	if times := handler.number("maxRemindCount"); action == remindOnTimeout && times > 1 {
 		t.number("times", times)
 	}
 	return timeout{t}

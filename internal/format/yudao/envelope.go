@@ -20,12 +20,13 @@ const (
 	businessForm = 20
 )
 
-// envelopeKeys are those that are read, and then those with which yudao's API describes a model.
+// envelopeKeys are those that are read, and then those with which yudao's API describes a model or a definition.
 var envelopeKeys = strings.Fields(`key name category description icon sort visible type bpmnXml simpleModel formType formId
 	formCustomCreatePath formCustomViewPath startUserIds startDeptIds managerUserIds allowCancelRunningProcess allowWithdrawTask
 	autoApprovalType processIdRule titleSetting summarySetting printTemplateSetting processBeforeTriggerSetting
 	processAfterTriggerSetting taskBeforeTriggerSetting taskAfterTriggerSetting
-	id createTime categoryName formName startUsers startDepts startUserType processDefinition`)
+	id createTime categoryName formName startUsers startDepts startUserType processDefinition
+	modelType modelId version suspensionState deploymentTime formConf formFields`)
 
 var (
 	notInKey    = regexp.MustCompile(`[^\pL\pN_-]+`)
@@ -44,7 +45,7 @@ func (i *importer) model(doc *document.Node) (foreign.Import, error) {
 	envelope.Place.ID, i.takeBack = envelope.Text("key"), envelope.flag("allowWithdrawTask")
 	i.hidden = envelope.Has("visible") && !envelope.flag("visible")
 	envelope.mentionOthers(envelopeKeys)
-	switch kind := envelope.number("type"); {
+	switch kind := cmp.Or(envelope.number("type"), envelope.number("modelType")); {
 	case envelope.Has("simpleModel") && (kind == simpleModel || kind == 0):
 		return envelope.design()
 	case envelope.Has("bpmnXml") && (kind == bpmnModel || kind == 0):
@@ -92,7 +93,7 @@ func (p part) formKey() string {
 		return ""
 	}
 	if p.number("formType") != businessForm {
-		p.Warn("formType", "yudaoForm", "its form is kept apart in yudao, and is not in the file; until a form is added, any variables are taken")
+		p.Warn("formType", "yudaoForm", "its form, which yudao keeps apart, is not imported; until a form is added, any variables are taken")
 		return ""
 	}
 	create, view := p.Text("formCustomCreatePath"), p.Text("formCustomViewPath")

@@ -24,7 +24,7 @@ const (
 
 // Each pattern also matches a quoted text, so that it passes over what is inside one.
 var (
-	conversion = regexp.MustCompile(varFunction + `convertByType\([^,()]*,(` + argument + `)\)|` + quotedText)
+	conversion = regexp.MustCompile(`([=!]=\s*)?` + varFunction + `convertByType\([^,()]*,(` + argument + `)\)|` + quotedText)
 	systemRead = regexp.MustCompile(`(?:` + varFunction + `|\bexecution\.)(\w+)\(\s*['"]?(` + systemName + `)['"]?` + argument + `\)|` +
 		quotedText + `|(\.?[\pL_$][\pL\pN_$]*)`)
 	startUserTest = regexp.MustCompile(`\bexecution\.startUserId\s*(==|!=|eq|ne)\s*([0-9]+)(\s*(?:[)}&|?:]|and\b|or\b|$))|` + quotedText)
@@ -46,7 +46,13 @@ func replace(pattern *regexp.Regexp, text string, with func(groups []string) str
 
 // expression rewrites what only yudao's engine knows: its function convertByType, and its system variables.
 func (p part) expression(key, text string) string {
-	text = replace(conversion, text, func(groups []string) string { return strings.TrimSpace(groups[1]) })
+	text = replace(conversion, text, func(groups []string) string {
+		equality, value := groups[1], strings.TrimSpace(groups[2])
+		if equality != "" && isNumber(value) {
+			value = expr.Quote(value)
+		}
+		return equality + value
+	})
 	text = replace(systemRead, text, func(groups []string) string {
 		function, name := groups[1], cmp.Or(groups[2], groups[3])
 		switch {
@@ -149,7 +155,8 @@ func (p part) rule() string {
 	}
 	switch operator {
 	case "==", "!=", ">", ">=", "<", "<=":
-		if !isNumber(right) {
+		// Text equals the number that it spells, where a number could not be compared with a choice such as "other".
+		if !isNumber(right) || operator == "==" || operator == "!=" {
 			right = expr.Quote(right)
 		}
 		return p.expression("leftSide", p.variable("leftSide", name)+" "+operator+" "+right)

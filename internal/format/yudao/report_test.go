@@ -36,8 +36,12 @@ func mustReport(t *testing.T, file flow.Resource, text string, warning bool) {
 
 func TestChangesAreReportedByElement(t *testing.T) {
 	for text, file := range map[string]flow.Resource{
-		"cannot choose themself":         node(`"candidateStrategy": 35, "approveMethod": 3, "assignStartUserHandlerType": 2`),
-		"names nobody here skips":        simple("", `"id": "a", "type": 11, "candidateStrategy": 50, "candidateParam": "who", "assignEmptyHandler": {"type": 1}`),
+		"cannot choose themself":  node(`"candidateStrategy": 35, "approveMethod": 3, "assignStartUserHandlerType": 2`),
+		"names nobody here skips": simple("", `"id": "a", "type": 11, "candidateStrategy": 50, "candidateParam": "who", "assignEmptyHandler": {"type": 1}`),
+		"only reminds":            node(`"candidateStrategy": 38, "candidateParam": "3", "approveMethod": 4, "timeoutHandler": {"enable": true, "type": 2, "timeDuration": "PT1H"}`),
+		"returns it with direct":  node(byUser + `, "returnApproveMode": 2`),
+		"yudao would ask them": drawn(`<userTask id="b" f:candidateStrategy="35" f:assignStartUserHandlerType="2"/><sequenceFlow sourceRef="s" targetRef="b"/>` +
+			`<sequenceFlow sourceRef="b" targetRef="a"/><userTask id="a" f:candidateStrategy="35" f:rejectHandlerType="2" f:rejectReturnTaskId="b"/>`),
 		"no approveType":                 simple("", `"id": "a", "type": 11, `+byUser),
 		"no approveMethod":               node(`"candidateStrategy": 35`),
 		"left out: backupApprovers":      node(byUser + `, "backupApprovers": [3], "unused": null`),
@@ -49,7 +53,7 @@ func TestChangesAreReportedByElement(t *testing.T) {
 		"is not asked to submit":         simple("", `"id": "a", "type": 20, "childProcessSetting": {"calledProcessDefinitionKey": "c"}`),
 		"add a subscriber to task":       simple(`"taskAfterTriggerSetting": {"url": "https://erp.test"},`),
 		"print template":                 simple(`"printTemplateSetting": {"enable": true},`),
-		"not in the file":                simple(`"formType": 10, "formId": 24,`),
+		"is not imported":                simple(`"formType": 10, "formId": 24,`),
 		`candidateGroups "hr"`:           drawn(`<userTask id="a" f:candidateStrategy="35" f:candidateGroups="hr"/>`),
 		"only a user task or a copy":     drawn(`<task id="a" f:candidateStrategy="35"/>`),
 		`collection "${judges}"`:         voting(`f:collection="${judges}"`, ""),
@@ -116,6 +120,8 @@ func TestTheLoopGivesTheVote(t *testing.T) {
 		"${nrOfCompletedInstances/nrOfInstances >= 0.675}": "{0 67.5 map[] true false false}",
 		"${nrOfCompletedInstances/nrOfInstances >= 0.10}":  "{0 10 map[] true false false}",
 		"${nrOfCompletedInstances/nrOfInstances >= 1.00}":  "{0  map[] true false false}",
+		"${nrOfCompletedInstances/nrOfInstances gt 0.5}":   "{0 50.000000001 map[] true false false}",
+		"${(nrOfCompletedInstances > 1)}":                  "{2  map[] true false false}",
 		"${nrOfCompletedInstances >= 2}":                   "{2  map[] true false false}",
 		"":                                                 "{0  map[] true false false}",
 	} {
@@ -148,6 +154,7 @@ func TestAModelIsKnownInEachOfItsWrappings(t *testing.T) {
 	for _, text := range []string{
 		tree, "\uFEFF" + tree,
 		`{"key": "p", "type": 20, "bpmnXml": "", "simpleModel": ` + fmt.Sprintf("%q", tree) + `}`,
+		`{"key": "p", "type": null, "modelType": 20, "bpmnXml": "<definitions/>", "simpleModel": ` + tree + `}`,
 		`{"code": 0, "data": {"key": "p", "simpleModel": ` + tree + `}}`,
 	} {
 		file := flow.Resource{Name: "models/p.model.json", Content: []byte(text)}

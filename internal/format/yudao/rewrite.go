@@ -76,7 +76,9 @@ func (i *importer) rewrite(file flow.Resource, envelope *part) (foreign.Import, 
 // process rewrites the nodes of one, and returns the settings that follow from them.
 func (r *rewriter) process(whole part, process *bpmn.Element) mapping {
 	r.skips = false
+	r.findApplicants(process)
 	r.scope(process)
+	r.checkReturns()
 	if process.SetAttr(assent, "approval", "true"); r.skips {
 		process.SetAttr(assent, "skipExpressions", "true")
 	}
@@ -103,7 +105,7 @@ func (r *rewriter) enclose(process *bpmn.Element, envelope part) mapping {
 func (r *rewriter) scope(parent *bpmn.Element) {
 	s := scope{foreign.FlowsOf(parent), map[string][]*bpmn.Element{}}
 	for _, e := range parent.Children {
-		if e.Is("boundaryEvent") && (states(e, "boundaryEventType") || states(e, "timeoutHandlerType")) {
+		if e.Is("boundaryEvent") && cmp.Or(stated(e, "boundaryEventType"), stated(e, "timeoutHandlerType")) != "" {
 			s.timers[e.Ref("attachedToRef")] = append(s.timers[e.Ref("attachedToRef")], e)
 		}
 	}
@@ -150,11 +152,16 @@ func extensions(e *bpmn.Element, local string) (found []*bpmn.Element) {
 	return found
 }
 
-func states(e *bpmn.Element, setting string) bool {
-	return e.Attr(flowable, setting) != "" || slices.ContainsFunc(extensions(e, setting), func(x *bpmn.Element) bool { return x.Text != "" })
+// stated looks at a setting, and leaves it where it is.
+func stated(e *bpmn.Element, setting string) string {
+	text := ""
+	for _, x := range extensions(e, setting) {
+		text = cmp.Or(x.Text, text)
+	}
+	return cmp.Or(e.Attr(flowable, setting), text)
 }
 
-var settingNames = append(bpmn.YudaoSettings(), "nodeType")
+var settingNames = append(bpmn.YudaoSettings(), "nodeType", "returnApproveMode")
 
 // element takes yudao's settings off an element. An attribute wins over an element of the same name.
 func (r *rewriter) element(xml *bpmn.Element) element {

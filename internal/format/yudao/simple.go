@@ -35,18 +35,21 @@ var branchKinds = map[int]string{exclusiveNode: "choose", parallelNode: "paralle
 var nodeKeys = strings.Fields(`id type name showText activityStatus attachNodeId childNode conditionNodes conditionSetting
 	candidateStrategy candidateParam approveType approveMethod approveRatio rejectHandler assignStartUserHandlerType assignEmptyHandler
 	timeoutHandler fieldsPermission buttonsSetting signEnable reasonRequire skipExpression taskCreateListener taskAssignListener
-	taskCompleteListener delaySetting triggerSetting childProcessSetting routerGroups routerDefaultFlowId`)
+	taskCompleteListener delaySetting triggerSetting childProcessSetting routerGroups routerDefaultFlowId returnApproveMode
+	conditionType conditionExpression conditionGroups defaultFlow defaultFlowId`)
 
 var tooManySteps = fmt.Sprintf("the process has more than %d nodes; split it into processes that call each other", steps.MostSteps)
 
 // tree is a simple model that is being turned into steps.
 type tree struct {
-	nodes   int
-	entries map[string]string // the step at which a router enters each node, which for the end is ""
-	closing string            // the step that runs before the end, if one does
-	routes  bool
+	nodes     int
+	entries   map[string]string // the step at which a router enters each node, which for the end is ""
+	closing   string            // the step that runs before the end, if one does
+	routes    bool
+	applicant string // the id of that node
 	// standIns are the steps that hold the place of what the steps format cannot say.
 	standIns []standIn
+	jumps    []part // the nodes whose timeout leads to another
 }
 
 func (p part) design() (foreign.Import, error) {
@@ -64,7 +67,11 @@ func (p part) design() (foreign.Import, error) {
 		root.Fault("id", "yudaoNoDesign", "its tree must begin with a node that has an id")
 	}
 	list = append(list, t.chain(root, 0, true)...)
-	if design.join(p.programOnly()).list("steps", append(list, last...)...); len(t.standIns) == 0 || p.Report.Refusal != "" {
+	if first, known := t.entries[root.in("childNode").Text("id")]; known && t.applicant != "" {
+		t.entries[t.applicant] = first // yudao passes the applicant's node again, unless a return led there
+	}
+	p.checkReturns()
+	if design.join(p.programOnly()).list("steps", append(list, last...)...); len(t.standIns)+len(t.jumps) == 0 || p.Report.Refusal != "" {
 		return foreign.Import{Design: design.Node}, nil
 	}
 	return t.draw(p.importer, design.Node)
@@ -90,6 +97,7 @@ func (t *tree) chain(p part, depth int, isLast bool) (list []mapping) {
 		case !p.Has("type"):
 			p.Fault("type", "yudaoNoType", "it has no type")
 		case kind == startNode, kind == applicantNode:
+			t.applicant = p.Place.ID
 			if p.applicant(); depth > 0 || len(list) > 0 {
 				p.Fault("type", "yudaoApplicantLate", "the applicant's node must come first")
 			}
@@ -132,7 +140,11 @@ func (t *tree) branches(p part, kind string, depth int, isLast bool) mapping {
 			break
 		}
 		written := arm.mapping().text("id", arm.Place.ID).text("name", arm.Text("name"))
-		if setting := arm.group("conditionSetting"); kind != "parallel" && !setting.flag("defaultFlow") {
+		setting := arm // until early 2025 an arm held its condition itself
+		if arm.Has("conditionSetting") {
+			setting = arm.group("conditionSetting")
+		}
+		if kind != "parallel" && !setting.flag("defaultFlow") {
 			written.put("when", written.scalar(setting.neededCondition()))
 		}
 		arms = append(arms, written.list("steps", t.chain(arm.group("childNode"), depth+1, isLast)...))
@@ -160,7 +172,7 @@ func (t *tree) activity(p part, kind int) []mapping {
 		return []mapping{p.step("copy").join(p.copy())}
 	case delayNode:
 		setting := p.group("delaySetting")
-		return []mapping{p.step("wait").text([]string{"for", "for", "until"}[setting.code("delayType", 2)], setting.Text("delayTime"))}
+		return []mapping{p.step("wait").text([]string{"for", "for", "until"}[setting.code("delayType", 2)], timeText(setting.Text("delayTime")))}
 	case triggerNode:
 		return t.trigger(p)
 	case childNode:
@@ -181,6 +193,9 @@ func (t *tree) approver(p part, handles bool) mapping {
 	step := p.step(string(kind)).join(settings)
 	if p.number("approveType") > 1 {
 		return step
+	}
+	if handler := p.in("timeoutHandler"); handler.flag("enable") && handler.number("type") == jumpOnTimeout {
+		t.jumps = append(t.jumps, p)
 	}
 	for _, listener := range [][2]string{{"taskCreateListener", "create"}, {"taskAssignListener", "assignment"}, {"taskCompleteListener", "complete"}} {
 		if setting := p.group(listener[0]); setting.flag("enable") {
@@ -216,6 +231,9 @@ func (t *tree) trigger(p part) []mapping {
 	case sendRequest:
 		return setting.group("httpRequestSetting").requestSteps(id, p.Text("name"), "")
 	case sendAndWait:
+		if setting.Has("normalFormSetting") && !setting.in("httpRequestSetting").Has("url") { // what this code meant in early 2025
+			return []mapping{p.step("set").put("variables", p.assignments([]part{setting.group("normalFormSetting")}).Node)}
+		}
 		callback := id + "_callback"
 		return append(setting.group("httpRequestSetting").requestSteps(id, p.Text("name"), callback), t.hold(p, callback, receive)...)
 	case setFields, deleteFields:

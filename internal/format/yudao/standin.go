@@ -65,6 +65,9 @@ func (t *tree) draw(i *importer, design *document.Node) (foreign.Import, error) 
 		}
 		s.shape(d, e)
 	}
+	for _, node := range t.jumps {
+		node.jump(d)
+	}
 	for _, diagram := range d.Root.All("BPMNDiagram") {
 		diagram.Remove()
 	}
@@ -80,14 +83,31 @@ func (p part) router(d *drawing, e *bpmn.Element) {
 	e.Rename("exclusiveGateway")
 	e.SetAttr("", "default", d.ID(d.leaving[id]))
 	for _, route := range p.list("routerGroups") {
-		entry, known := d.entries[route.Text("nodeId")]
-		if !known {
-			route.Fault("nodeId", "yudaoRoute", "it routes to %.200q, and there is no such node after the applicant's", route.Text("nodeId"))
-			continue
-		}
 		condition := bpmn.Markup("conditionExpression", bpmn.Escape(template(route.neededCondition())), "xsi:type", "tFormalExpression")
-		e.Follow(bpmn.Markup("sequenceFlow", condition, "id", d.FreshID("_route"), "sourceRef", id, "targetRef", d.ID(d.steps[entry])))
+		e.Follow(bpmn.Markup("sequenceFlow", condition, "id", d.FreshID("_route"), "sourceRef", id, "targetRef", d.target(route, "nodeId")))
 	}
+}
+
+// target gives the XML id at which a flow enters the node that a key names.
+func (d *drawing) target(p part, key string) string {
+	entry, known := d.entries[p.Text(key)]
+	if !known {
+		p.Fault(key, "yudaoRoute", "it routes to %.200q, and there is no such node", p.Text(key))
+	}
+	return d.ID(d.steps[entry])
+}
+
+func (p part) jump(d *drawing) {
+	handler := p.in("timeoutHandler")
+	d.leaveAt(d.steps[p.Place.ID], handler.Text("timeDuration"), d.target(handler, "jumpNodeId"))
+}
+
+// leaveAt gives an activity a timer that stops it, and leads to an XML id.
+func (d *drawing) leaveAt(e *bpmn.Element, when, to string) {
+	id := d.FreshID(d.ID(e) + "_timeout")
+	timer := bpmn.Markup("timerEventDefinition", bpmn.Markup(formOf(when), bpmn.Escape(timeText(when))))
+	e.Follow(bpmn.Markup("boundaryEvent", timer, "id", id, "attachedToRef", d.ID(e)))
+	e.Follow(bpmn.Markup("sequenceFlow", "", "id", d.FreshID(id+"_flow"), "sourceRef", id, "targetRef", to))
 }
 
 func (p part) child(d *drawing, e *bpmn.Element) {
@@ -111,10 +131,7 @@ func (p part) child(d *drawing, e *bpmn.Element) {
 	}
 	if timeout := p.group("timeoutSetting"); timeout.flag("enable") {
 		timeout.childIsStopped("enable")
-		id, when := d.FreshID(d.ID(e)+"_timeout"), timeout.Text("timeExpression")
-		timer := bpmn.Markup("timerEventDefinition", bpmn.Markup(formOf(when), bpmn.Escape(when)))
-		e.Follow(bpmn.Markup("boundaryEvent", timer, "id", id, "attachedToRef", d.ID(e)))
-		e.Follow(bpmn.Markup("sequenceFlow", "", "id", d.FreshID(id+"_flow"), "sourceRef", id, "targetRef", d.leaving[d.ID(e)].Ref("targetRef")))
+		d.leaveAt(e, timeout.Text("timeExpression"), d.leaving[d.ID(e)].Ref("targetRef"))
 	}
 }
 

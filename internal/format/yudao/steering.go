@@ -3,12 +3,11 @@ package yudao
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/assent-bpm/assent/internal/expr"
 )
 
-// steering is the variables that decide who is asked, or whether anyone is. The form is not in the file, so
+// steering is the variables that decide who is asked, or whether anyone is. The form is not imported, so
 // nothing would keep an applicant to its fields. A model that is steered by anything else is left to programs.
 type steering struct {
 	fields   []string // of the form
@@ -64,9 +63,7 @@ func (p part) programOnly() mapping {
 	case p.hidden:
 		p.Warn("visible", "yudaoVisible", "yudao hid it, so only a program may start it; to offer it to people, give it a form and remove programOnly")
 	case len(supplied) > 0:
-		slices.Sort(supplied)
-		p.Warn("", "yudaoProgramOnly", "who is asked depends on %.200s, which no applicant is meant to set, so only a program may start it; "+
-			"to offer it to people, give it a form and remove programOnly", strings.Join(slices.Compact(supplied), ", "))
+		p.ProgramOnly(supplied)
 	default:
 		return p.mapping()
 	}

@@ -31,7 +31,7 @@ func (r *rewriter) takeTimer(host element, s scope, kind int) (timer element, fo
 func (e element) time(form string) string {
 	for _, definition := range e.xml.All("timerEventDefinition") {
 		for _, when := range definition.All(form) {
-			return when.Text
+			return timeText(when.Text)
 		}
 	}
 	return ""
@@ -49,6 +49,9 @@ var reminders = regexp.MustCompile(`^R([0-9]+)/(P[^/]+)$`)
 
 func (r *rewriter) timeoutHandler(timer element, s scope) mapping {
 	r.dropTimer(timer, s)
+	if timer.number("timeoutHandlerType") == jumpOnTimeout {
+		timer.Fault("timeoutHandlerType", "yudaoJump", "yudao jumps at a timeout only in a simple model; import the model's JSON")
+	}
 	handler := timer.mapping().flag("enable", true).text("type", timer.Text("timeoutHandlerType"))
 	cycle := timer.time("timeCycle")
 	if match := reminders.FindStringSubmatch(cycle); match != nil {
@@ -95,6 +98,7 @@ func (r *rewriter) childTimeout(e element, s scope) {
 		for _, when := range slices.Concat(definition.All("timeDate"), definition.All("timeDuration")) {
 			if when.Text != "" && when.Text[0] != '$' {
 				when.Rename(formOf(when.Text))
+				when.SetText(timeText(when.Text))
 			}
 		}
 	}
@@ -107,3 +111,8 @@ func formOf(when string) string {
 	}
 	return "timeDate"
 }
+
+var daysAsTime = regexp.MustCompile(`\bPT([0-9]+D)$`)
+
+// timeText mends a length in days, which yudao's designers write as PT3D.
+func timeText(when string) string { return daysAsTime.ReplaceAllString(when, "P$1") }

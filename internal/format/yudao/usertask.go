@@ -3,17 +3,32 @@ package yudao
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/assent-bpm/assent/internal/format/bpmn"
 	"github.com/assent-bpm/assent/internal/format/foreign"
 )
 
+// findApplicants notes the first tasks that are the starter's and that skip them. Yudao asks them there only after a return,
+// which is how an application is drawn in its BPMN designer.
+func (r *rewriter) findApplicants(process *bpmn.Element) {
+	flows := foreign.FlowsOf(process)
+	for _, task := range process.All("userTask") {
+		says := func(setting string, code int) bool { return stated(task, setting) == strconv.Itoa(code) }
+		isAutomatic := says("approveType", 2) || says("approveType", 3)
+		r.returns.applicants[r.ID(task)] = flows.FollowsStart(r.ID(task)) && says("candidateStrategy", theStarter) && says(starterRule, starterSkipped) && !isAutomatic
+	}
+}
+
 func (r *rewriter) userTask(e element, s scope) {
-	if e.Place.ID == applicantID {
+	if e.Place.ID == applicantID || r.returns.applicants[e.Place.ID] {
 		e.applicant()
-		e.Warn("", "yudaoApplicant", "it becomes a task that passes by itself, since every approval begins with the step applicant")
+		e.PassApplication(e.xml)
+		if timer, found := r.takeTimer(e, s, taskTimeout); found {
+			timer.Warn("", "yudaoApplicantTimeout", "it is left out, as the step applicant has no timeout")
+			r.dropTimer(timer, s)
+		}
 		e.dropPeople()
-		e.xml.Rename("task")
 		return
 	}
 	isOurs := func(holder *bpmn.Element) bool {
@@ -71,16 +86,14 @@ func (e element) loopVote() vote {
 }
 
 func (e element) voteOf(loop *bpmn.Element) vote {
-	written, sequential := foreign.Loop(loop)
-	switch quorum, isVote := foreign.ReadQuorum(written); {
-	case isVote && sequential && quorum == foreign.Quorum{}:
+	switch v := e.LoopVote(loop); {
+	case v == foreign.Vote{}: // it has its fault
+		return vote{method: e.number("approveMethod")}
+	case v.Word == foreign.InOrder:
 		return vote{method: inOrder}
-	case !isVote || sequential:
-	case quorum.Count == 1:
+	case v.Count == 1:
 		return vote{method: anyOne}
 	default:
-		return vote{byRatio, quorum}
+		return vote{byRatio, v.Quorum}
 	}
-	e.Fault("", "yudaoCompletion", "its completion condition %.120q is no vote that is known; use any one, a ratio, a count, or everyone in order", written)
-	return vote{method: e.number("approveMethod")}
 }

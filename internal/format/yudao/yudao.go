@@ -69,14 +69,14 @@ func FromJSON(file flow.Resource) (foreign.Import, error) {
 	if err != nil {
 		return foreign.Import{}, document.Refusal(file.Name, err)
 	}
-	i := &importer{file: file.Name}
+	i := &importer{file: file.Name, returns: noReturns()}
 	result, err := i.model(modelIn(doc))
 	return i.finish(result, err)
 }
 
 // FromBPMN imports a file that [MatchesBPMN]. It fails as [FromJSON] does.
 func FromBPMN(file flow.Resource) (foreign.Import, error) {
-	i := &importer{file: file.Name}
+	i := &importer{file: file.Name, returns: noReturns()}
 	result, err := i.rewrite(file, nil)
 	return i.finish(result, err)
 }
@@ -86,6 +86,7 @@ type importer struct {
 	file     string
 	report   foreign.Report
 	steering steering
+	returns  returns
 
 	hidden   bool // yudao offers it to nobody
 	takeBack bool // approvers may take back

@@ -46,7 +46,6 @@ export default {
   jeeflowCountersignType: "Its countersignType “{{first}}” is taken as PARALLEL, as in jeeflow's Java port.",
   jeeflowVeto: "One rejection ends the request as rejected, where jeeflow closes the other tasks and goes on.",
   jeeflowCount: "Only approvals count towards “{{first}}”, where jeeflow counts those who disagree too.",
-  jeeflowAtOnce: "Its people are asked at once and not in order, since it does not need them all.",
   jeeflowVote: "Its condition “{{first}}” is not understood, so everyone must approve. Set how they vote.",
   jeeflowEveryone:
     "Everyone must approve and one rejection ends the request, where jeeflow takes a disagreement for a remark.",
@@ -129,7 +128,7 @@ export default {
   yudaoBareTree:
     "The file holds only the nodes, so the process is named after it. Set its managers and who may start it.",
   yudaoRepeat: "Someone who has approved is asked again if the form has changed since, and at every handling step.",
-  yudaoForm: "yudao keeps the form apart, so it is not in the file. Build it again here.",
+  yudaoForm: "yudao keeps the form apart, and it was not imported. Build it again here.",
   yudaoViewPath: "The outside form is {{first}}. The path {{second}} was left out.",
   yudaoNumber: "The rule gives a request its number and not its id, and counts from 1 again.",
   yudaoTrigger: "{{first}} no longer calls {{second}}. Add a subscriber.",
@@ -141,7 +140,7 @@ export default {
   yudaoStatus: "{{first}} was replaced by 1, which means running.",
   yudaoReason: "{{first}} was replaced by an empty value.",
   yudaoKeys: "These settings are not known, and were left out: {{first}}.",
-  yudaoProgramOnly:
+  importProgramOnly:
     "Who is asked depends on {{first}}, which no applicant is meant to set, so only another system may start it. To offer it to people, give it a form and change who may start it.",
   yudaoOwnChoice: "Applicants cannot choose themselves here, as they could in yudao.",
   yudaoOwnField:
@@ -163,7 +162,7 @@ export default {
   yudaoChildBegins: "The child process begins at once, and its applicant is not asked to submit it.",
   yudaoChildTimeout:
     "At its timeout the child is terminated, not approved, and this process goes on without its outputs.",
-  yudaoApplicant: "It passes by itself, since every approval already begins with its applicant.",
+  importApplicant: "It passes by itself, since every approval already begins with its applicant.",
   yudaoCollection: "The list “{{first}}” was left out, as yudao goes by the strategy alone.",
   yudaoAssignee: "Its {{first}} “{{second}}” was left out, as yudao goes by the strategy alone.",
   yudaoPerformer: "Its {{first}} was left out, as yudao goes by the strategy alone.",
@@ -188,13 +187,30 @@ export default {
   yudaoEarlyEnd: "Other nodes come after this end. In yudao, use a router to the last end.",
   yudaoNodeType: "The type of node {{first}} is not known, and may be a fork's own.",
   yudaoRatio: "The share that must approve has to be from 1 to 100%.",
-  yudaoRoute: "It routes to “{{first}}”, and there is no such node after the applicant's.",
+  yudaoRoute: "It routes to “{{first}}”, and there is no such node.",
   yudaoChildFlows: "With a timeout, one plain line must leave it, and none its timer. Put a gateway after it.",
   yudaoSetsList: "It sets a list or an object under a condition. Put the condition on a branch around it.",
   yudaoTriggerType: "The type of trigger {{first}} is not known.",
   yudaoChildStarter:
     "Its child is to be started by the user in “{{first}}”, and here a child has its parent's applicant. In yudao, start it as the parent's starter, and pass the field in.",
-  yudaoCompletion: "“{{first}}” is no vote that is known. Use any one, a share, a count, or everyone in order.",
+  importCompletion: "“{{first}}” is no vote that is known. Use any one, a share, a count, or everyone in order.",
+  jeeflowInOrder: "As in jeeflow, people who are asked in order must all approve. “{{first}}” has no effect.",
+  jeeflowDivision: "“{{first}}” divides exactly, where jeeflow's Java port drops the remainder of whole numbers.",
+  yudaoResume:
+    "A request that it sends back comes straight back only if its approver asks for that, and never after a rejection.",
+  yudaoTimeoutInOrder:
+    "Its time limit only reminds. yudao approves for the one whose turn it is, and here it would approve for all who follow too. If that is meant, set it to approve.",
+  yudaoReturnSpares:
+    "A rejection returns to “{{first}}”, whose rule for the applicant still applies. yudao would ask them.",
+  yudaoApplicantTimeout: "It was left out, as the applicant's step has no time limit.",
+  yudaoJump: "yudao jumps at a timeout only in a simple model. Import the model's JSON.",
+  ruoyiBpmn:
+    "It was read as RuoYi's BPMN. Its user tasks became steps, at which a rejection ends the request. Give it a form and managers, as the file has neither.",
+  ruoyiResubmit:
+    "A line leads back to it, so it stays, and the applicant also gets it after submitting. Set the fields that they may change.",
+  ruoyiChosen: "Its people are chosen for each request, from everyone but the applicant.",
+  ruoyiFirstTask: "Its people are asked, though some versions of RuoYi complete the first task at the start.",
+  ruoyiPeople: "Its people are neither a list of ids nor one expression that gives users. Choose them in the designer.",
   unknownUser: "“{{name}}” is disabled, or is not in the organisation. Choose someone else.",
   emptyRole: "Nobody holds the role “{{name}}”. Give it to someone, or choose another.",
   emptyPost: "Nobody holds the post “{{name}}”. Give it to someone, or choose another.",

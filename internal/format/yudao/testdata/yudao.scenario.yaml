@@ -144,3 +144,32 @@ steps:
   - start: {process: drawn, by: ann, variables: {count: 2}}
   - approve: {node: ratio, by: 2}
   - {approve: {node: ratio, by: 3}, expect: {todo: ["skipped:7"]}}
+---
+name: Older arms and triggers are read, and a choice need not be a number
+deploy: [older.json]
+steps:
+  - {start: {process: older, by: 1, variables: {kind: other, code: "01"}}, expect: {todo: ["usual:3"], variables: {kind: other, code: "01", seen: "yes"}}}
+---
+name: A choice equals its number, and a route to the applicant begins again
+deploy: [older.json]
+steps:
+  - {start: {process: older, by: 1, variables: {kind: 1, again: true}}, expect: {todo: ["special:2"]}}
+  - {approve: {node: special, by: 2}, expect: {todo: ["special:2"]}}
+---
+name: A timeout jumps, days are days, and none approves for those whose turn has not come
+deploy: [timeouts.json]
+steps:
+  - {start: {process: timeouts, by: 1}, expect: {timers: [{node: slow_timeout, due: 2026-01-07T09:00:00Z}]}}
+  - {advance: P2D, expect: {todo: ["chain:4"]}}
+  - {advance: P2D, expect: {todo: ["chain:4"]}}
+  - approve: {node: chain, by: 4}
+  - {approve: {node: chain, by: 5}, expect: {todo: ["alone:6"]}}
+  - {advance: P1D, expect: {todo: [], ended: false}}
+  - {advance: P3D, expect: {outcome: approved}}
+---
+name: A rejection reaches the applicant through a first task that skips them
+deploy: [application.bpmn]
+steps:
+  - {start: {process: application, by: 1, variables: {days: 9}}, expect: {todo: ["check:2"]}}
+  - {reject: {node: check, by: 2}, expect: {todo: ["applicant:1"]}}
+  - {resubmit: {by: 1, variables: {days: 2}}, expect: {todo: ["check:2"]}}
