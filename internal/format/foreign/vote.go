@@ -24,8 +24,9 @@ type Vote struct {
 	Veto bool
 }
 
-// The words for a vote that needs everyone.
+// The words for a vote.
 const (
+	Any     = "any"
 	All     = "all"
 	InOrder = "inOrder"
 )
@@ -87,6 +88,8 @@ func (p Part) LoopVote(loop *bpmn.Element) Vote {
 		return Vote{Word: InOrder}
 	case isVote && quorum == Quorum{}:
 		return Vote{Word: All}
+	case quorum.Count == 1 && !sequential:
+		return Vote{Word: Any}
 	case isVote && !sequential:
 		return Vote{Quorum: quorum, Veto: true}
 	}

@@ -98,6 +98,14 @@ func (p part) levels(key, text string, selectors ...mapping) []mapping {
 	return selectors
 }
 
+// hasNoPrevious is for a node before which nobody decides. Left to the previous approver's choice, it would find nobody, and might pass.
+func (p part) hasNoPrevious() {
+	if strategy := p.Get("candidateStrategy"); foreign.Scalar(strategy) == strconv.Itoa(chosenByApprover) {
+		strategy.Scalar = strconv.Itoa(chosenByStarter)
+		p.Warn("candidateStrategy", "yudaoNoPrevious", "no approver comes before it, so the applicant chooses its people")
+	}
+}
+
 // starter names the applicant. Our selector for that always asks them, where yudao still applies the step's rule.
 func (p part) starter() []mapping {
 	if p.number(starterRule) > 1 {

@@ -42,6 +42,8 @@ func TestChangesAreReportedByElement(t *testing.T) {
 		"returns it with direct":  node(byUser + `, "returnApproveMode": 2`),
 		"yudao would ask them": drawn(`<userTask id="b" f:candidateStrategy="35" f:assignStartUserHandlerType="2"/><sequenceFlow sourceRef="s" targetRef="b"/>` +
 			`<sequenceFlow sourceRef="b" targetRef="a"/><userTask id="a" f:candidateStrategy="35" f:rejectHandlerType="2" f:rejectReturnTaskId="b"/>`),
+		"the applicant chooses its":      node(`"candidateStrategy": 34, "approveMethod": 3`),
+		"so the applicant chooses":       drawn(`<userTask id="a" f:candidateStrategy="34"/>`),
 		"no approveType":                 simple("", `"id": "a", "type": 11, `+byUser),
 		"no approveMethod":               node(`"candidateStrategy": 35`),
 		"left out: backupApprovers":      node(byUser + `, "backupApprovers": [3], "unused": null`),
@@ -50,7 +52,7 @@ func TestChangesAreReportedByElement(t *testing.T) {
 		"does not call https://erp.test": node(byUser + `, "taskCompleteListener": {"enable": true, "path": "https://erp.test"}`),
 		"PROCESS_STATUS is replaced":     node(byUser + `, "skipExpression": "${PROCESS_STATUS == 3}"`),
 		"becomes an approve step":        simple("", `"id": "a", "type": 13, "buttonsSetting": [{"id": 2, "enable": true}], `+byUser),
-		"is not asked to submit":         simple("", `"id": "a", "type": 20, "childProcessSetting": {"calledProcessDefinitionKey": "c"}`),
+		"is not asked to submit":         simple("", `"id": "a", "type": 20, "childProcessSetting": {"calledProcessDefinitionKey": "c", "inVariables": [{"source": ""}]}`),
 		"add a subscriber to task":       simple(`"taskAfterTriggerSetting": {"url": "https://erp.test"},`),
 		"print template":                 simple(`"printTemplateSetting": {"enable": true},`),
 		"is not imported":                simple(`"formType": 10, "formId": 24,`),

@@ -45,6 +45,7 @@ type tree struct {
 	nodes     int
 	entries   map[string]string // the step at which a router enters each node, which for the end is ""
 	closing   string            // the step that runs before the end, if one does
+	asks      bool              // people can decide at a node before the one that is being read
 	routes    bool
 	applicant string // the id of that node
 	// standIns are the steps that hold the place of what the steps format cannot say.
@@ -134,6 +135,7 @@ func (t *tree) branches(p part, kind string, depth int, isLast bool) mapping {
 		p.Fault("id", "tooDeep", "its branches are nested more than %d deep", flow.MaxNesting)
 	}
 	var arms []mapping
+	before, after := t.asks, t.asks
 	for _, arm := range p.list("conditionNodes") {
 		arm.Place = model.Place{Kind: "arm", ID: arm.Text("id")}
 		if !t.fits(arm) {
@@ -147,8 +149,11 @@ func (t *tree) branches(p part, kind string, depth int, isLast bool) mapping {
 		if kind != "parallel" && !setting.flag("defaultFlow") {
 			written.put("when", written.scalar(setting.neededCondition()))
 		}
+		t.asks = before
 		arms = append(arms, written.list("steps", t.chain(arm.group("childNode"), depth+1, isLast)...))
+		after = after || t.asks
 	}
+	t.asks = after
 	return p.mapping().text("id", p.Place.ID).text("name", p.Text("name")).list(kind, arms...)
 }
 
@@ -189,11 +194,15 @@ func (t *tree) approver(p part, handles bool) mapping {
 	if !p.Has("approveType") && !handles {
 		p.Warn("approveType", "yudaoApproveType", "it has no approveType, so people decide it")
 	}
+	if !t.asks {
+		p.hasNoPrevious()
+	}
 	kind, settings := p.approval(handles, p.vote)
 	step := p.step(string(kind)).join(settings)
 	if p.number("approveType") > 1 {
 		return step
 	}
+	t.asks = true
 	if handler := p.in("timeoutHandler"); handler.flag("enable") && handler.number("type") == jumpOnTimeout {
 		t.jumps = append(t.jumps, p)
 	}

@@ -139,6 +139,9 @@ func (p part) mappings(key, tag string) string {
 	var xml strings.Builder
 	for _, entry := range p.list(key) {
 		kind, source := "source", entry.Text("source")
+		if source == "" && !entry.Has("target") { // a row of the designer's that was left empty
+			continue
+		}
 		if isSystem(source) {
 			kind, source = "sourceExpression", template(entry.system("source", source))
 		}

@@ -40,7 +40,9 @@ func (r *rewriter) userTask(e element, s scope) {
 	for _, listener := range e.takeListeners("taskListener", "bpmUserTaskListener") {
 		e.dropListener(listener.xml.Attr("", "event"), listener.Doc)
 	}
-	e.dropPeople()
+	if e.dropPeople(); s.FollowsStart(e.Place.ID) {
+		e.hasNoPrevious()
+	}
 	node := mapping{e.Doc}
 	node.put("rejectHandler", e.mapping().text("type", e.Text("rejectHandlerType")).text("returnNodeId", e.Text("rejectReturnTaskId")).Node)
 	node.put("assignEmptyHandler", e.mapping().text("type", e.Text("assignEmptyHandlerType")).text("userIds", e.Text("assignEmptyUserIds")).Node)
@@ -91,7 +93,7 @@ func (e element) voteOf(loop *bpmn.Element) vote {
 		return vote{method: e.number("approveMethod")}
 	case v.Word == foreign.InOrder:
 		return vote{method: inOrder}
-	case v.Count == 1:
+	case v.Word == foreign.Any:
 		return vote{method: anyOne}
 	default:
 		return vote{byRatio, v.Quorum}

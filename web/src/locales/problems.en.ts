@@ -203,6 +203,7 @@ export default {
   yudaoReturnSpares:
     "A rejection returns to “{{first}}”, whose rule for the applicant still applies. yudao would ask them.",
   yudaoApplicantTimeout: "It was left out, as the applicant's step has no time limit.",
+  yudaoNoPrevious: "No approver comes before it, so the applicant chooses its people.",
   yudaoJump: "yudao jumps at a timeout only in a simple model. Import the model's JSON.",
   ruoyiBpmn:
     "It was read as RuoYi's BPMN. Its user tasks became steps, at which a rejection ends the request. Give it a form and managers, as the file has neither.",
