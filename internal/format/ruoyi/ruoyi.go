@@ -134,7 +134,10 @@ var starterVariable = regexp.MustCompile(`\b(initiator|INITIATOR)\b`)
 
 // starterVariableIn gives the one that an expression reads, or "".
 func starterVariableIn(e *bpmn.Element) string {
-	texts := []string{e.Text, e.Attr(flowable, "expression"), e.Attr("", "expression"), e.Attr(flowable, "skipExpression"), e.Attr(flowable, "assignee"), e.Attr(flowable, "candidateUsers")}
+	texts := []string{e.Text, e.Attr("", "expression")}
+	for _, name := range []string{"expression", "skipExpression", "assignee", "candidateUsers"} {
+		texts = append(texts, e.Attr(flowable, name))
+	}
 	for _, text := range texts {
 		if name := starterVariable.FindString(text); name != "" && expr.IsTemplate(text) {
 			return name

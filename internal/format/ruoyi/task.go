@@ -28,7 +28,7 @@ type step struct {
 // replaced are the attributes that a step's settings stand for, and those with which the designers redraw their panels.
 var replaced = strings.Fields("assignee candidateUsers candidateGroups dataType userType text expId multiLoopType isSequential")
 
-// userTask takes the tasks before which nobody has decided.
+// userTask makes a step of a task, unless it is one already.
 func (r *rewriter) userTask(t task, flows foreign.Flows, undecided map[string]bool) {
 	isOurs := func(holder *bpmn.Element) bool { return len(holder.All("settings")) > 0 }
 	if !isMarked(t.xml) && slices.ContainsFunc(t.xml.All("extensionElements"), isOurs) {

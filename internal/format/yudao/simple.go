@@ -47,7 +47,7 @@ type tree struct {
 	closing   string            // the step that runs before the end, if one does
 	asks      bool              // people can decide at a node before the one that is being read
 	routes    bool
-	applicant string // the id of that node
+	applicant string // the id of the applicant's node
 	// standIns are the steps that hold the place of what the steps format cannot say.
 	standIns []standIn
 	jumps    []part // the nodes whose timeout leads to another
