@@ -338,8 +338,22 @@ func TestMovingNeverLetsAStepPassForWantOfANewRequiredField(t *testing.T) {
 	r.deploy(model(`{"field":"why","type":"text"}`, `["dan"]`))
 	r.id = enginetest.Must(r.Instances.Start(r.ctx, flow.Start{Process: "p", By: "ann"}))(t).ID
 	r.deploy(model(`{"field":"who","type":"user","required":true}`, `{"field":"who"}`))
-	r.mustNotMove(flow.CodePassesUnasked, "B")
+	r.mustNotMove(flow.CodeValueMissing, "B")
 
 	r.do(r.Instances.Withdraw(r.ctx, r.id, flow.Action{By: "ann"}))
 	equal(t, "with its applicant, who will fill it in", slices.Contains(r.mustMove(nil), "fieldMissing who"), true)
+}
+
+func TestMovingKeepsATitleFromTellingAFieldThatLeftTheForm(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	model := func(field, access string) string {
+		return process("p", settings(`{"title":"Raise to ${pay}","form":[{"field":"`+field+`","type":"number"}]}`),
+			user("A", settings(`{"by":["bob"],"fields":{`+access+`}}`)), "start A end")
+	}
+	r.deploy(model("pay", `"pay":"hidden"`))
+	r.id = enginetest.Must(r.Instances.Start(r.ctx, flow.Start{Process: "p", By: "ann", Variables: flow.Variables{"pay": 5}}))(t).ID
+	r.deploy(model("days", ""))
+	r.mustMove(nil)
+	equal(t, "the title", enginetest.Must(r.As("bob").Instances.Get(r.ctx, r.id))(t).Title, "")
 }

@@ -54,6 +54,7 @@ const (
 	CodeRoundDiffers   Code = "roundDiffers"   // step, name
 	CodeBranchesDiffer Code = "branchesDiffer" // step, name
 	CodePassesUnasked  Code = "passesUnasked"  // step, name
+	CodeValueMissing   Code = "valueMissing"   // step, name, field
 
 	CodeStaleModel        Code = "staleModel"        // by, at, revision
 	CodeStaleNodeType     Code = "staleNodeType"     // key, revision

@@ -10,7 +10,9 @@ import (
 // TraceHidden prepares [Step.Hidden] and [Process.EverHidden]. It is called when the process is whole, and again if node types then add to it.
 func (p *Process) TraceHidden() {
 	madeFrom := map[string][]string{}
+	p.madeFrom, p.made = madeFrom, map[string]bool{}
 	note := func(name string, sources expressions) {
+		p.made[name] = true
 		for _, e := range sources {
 			for _, source := range e.Variables() {
 				madeFrom[source] = append(madeFrom[source], name)
@@ -54,15 +56,29 @@ func (s *Step) Hidden() (names []string) {
 			names = append(names, name)
 		}
 	}
+	return spread(names, s.madeFrom, s.Fields)
+}
+
+// WithAllMadeFrom returns some names, with all that the process makes from them.
+func (p *Process) WithAllMadeFrom(names []string) []string {
+	return spread(slices.Clone(names), p.madeFrom, nil)
+}
+
+func spread(names []string, madeFrom map[string][]string, except map[string]flow.Access) []string {
 	seen := map[string]bool{}
 	for i := 0; i < len(names); i++ {
-		for _, made := range s.madeFrom[names[i]] {
-			if _, named := s.Fields[made]; !named && !seen[made] {
+		for _, made := range madeFrom[names[i]] {
+			if _, excepted := except[made]; !excepted && !seen[made] {
 				seen[made], names = true, append(names, made)
 			}
 		}
 	}
 	return names
+}
+
+// Declares reports whether a variable is a field of the form, or one that the process makes.
+func (p *Process) Declares(name string) bool {
+	return p.made[name] || p.Policy.Form != nil && p.Policy.Form.Has(name)
 }
 
 // EverHidden lists what some step hides, in order. The list must not be changed.

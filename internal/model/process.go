@@ -17,6 +17,8 @@ type Process struct {
 	Root          *Node            // of kind ProcessRoot, with the key as its id
 	Nodes         map[string]*Node // every node below Root, at any depth
 	everHidden    []string
+	madeFrom      map[string][]string // for each variable, those that are made from it
+	made          map[string]bool
 	StarterUsers  []string // with StarterGroups, who may start it once signed in; both empty means everyone
 	StarterGroups []string
 	Policy        Policy

@@ -129,6 +129,7 @@ func (in *Instance) acted(x *Execution, basis flow.Basis) {
 	if in.by != "" && in.by != x.Task.Assignee {
 		if in.tookPart(x, in.by); basis == flow.ByStandIn {
 			in.restrict(x, in.by)
+			in.standIn(x.Task.Assignee)
 		}
 	}
 	in.markFollowed(x)

@@ -95,7 +95,8 @@ type head struct {
 	UrgedAt   int64   `json:"urgedAt,omitempty"`
 	Replay    *replay `json:"replay,omitempty"`
 
-	Moves []pastMove `json:"moves,omitempty"` // to other versions, also those of the instances that it called
+	Moves   []pastMove `json:"moves,omitempty"`   // to other versions, also those of the instances that it called
+	StoodIn []proxy    `json:"stoodIn,omitempty"` // so that what a move hides from a holder is hidden from them too
 
 	Told       int64            `json:"told,omitempty"` // the sequence of the last report
 	References []flow.Reference `json:"references,omitempty"`

@@ -119,7 +119,9 @@ func (m *mover) run(past func() (Past, error)) error {
 	}
 	named := m.namedSteps()
 	m.switchOver()
-	if err := cmp.Or(m.fillNewFields(), m.keepPeople(named), m.mustNotPassBlank()); err != nil {
+	at := m.position()
+	blanks := m.findBlanks(at)
+	if err := cmp.Or(m.fillNewFields(), m.keepPeople(named), m.mustNotDecideBlank(blanks, at)); err != nil {
 		return err
 	}
 	for _, x := range m.tokens {
@@ -132,7 +134,11 @@ func (m *mover) run(past func() (Past, error)) error {
 	if err := m.reword(old, past); err != nil {
 		return err
 	}
-	m.noteMissed()
+	for _, node := range m.added {
+		if at.hasPassed(node) {
+			m.noteAt(flow.MoveMissed, node)
+		}
+	}
 	return cmp.Or(m.audit(), m.lookAhead())
 }
 
@@ -204,21 +210,22 @@ func (m *mover) noteUnmatched(node *model.Node, needed bool) {
 	m.unmatched[at].Needed = m.unmatched[at].Needed || needed
 }
 
-// noteMissed names the new steps that the instance is already beyond.
-func (m *mover) noteMissed() {
-	live, behind, ahead := map[*model.Node]bool{}, map[*model.Node]bool{}, map[*model.Node]bool{}
+// position is where the instance stands among the nodes of the new version.
+type position struct{ live, behind, ahead map[*model.Node]bool }
+
+func (m *mover) position() position {
+	at := position{map[*model.Node]bool{}, map[*model.Node]bool{}, map[*model.Node]bool{}}
 	for _, x := range m.tokens {
-		if len(m.added) > 0 && !live[x.node] {
-			live[x.node] = true
-			markUpstream(x.node, behind)
-			maps.Copy(ahead, downstream(x.node, nil))
+		if !at.live[x.node] {
+			at.live[x.node] = true
+			markUpstream(x.node, at.behind)
+			maps.Copy(at.ahead, downstream(x.node, func(node *model.Node) bool { return at.ahead[node] }))
 		}
 	}
-	for _, node := range m.added {
-		for at := node; at != nil && !live[at] && !ahead[at]; at = at.Parent {
-			if behind[at] {
-				m.noteAt(flow.MoveMissed, node)
-			}
-		}
-	}
+	return at
+}
+
+// hasPassed reports whether the instance is beyond a node, or a sub-process around it, for good.
+func (at position) hasPassed(node *model.Node) bool {
+	return node != nil && !at.live[node] && !at.ahead[node] && (at.behind[node] || at.hasPassed(node.Parent))
 }

@@ -79,22 +79,6 @@ func (m *mover) keepPeople(named []*model.Node) (err error) {
 	return err
 }
 
-// mustNotPassBlank refuses a step ahead that would pass for want of a new field, which no submission could have left blank.
-func (m *mover) mustNotPassBlank() error {
-	if m.in.atApplicant() != nil { // they will fill it in
-		return nil
-	}
-	missing := func(s model.Selector) bool {
-		return readsField(s) && m.noted[flow.MoveChange{Kind: flow.MoveFieldMissing, Field: s.Name}]
-	}
-	for node := range m.to.Model.All() {
-		if passesUnnamed(node) && slices.ContainsFunc(node.Step.By, missing) && !m.isNamed(node) && m.isAhead(node) {
-			return m.refuse(node, flow.CodePassesUnasked, "would pass it with nobody asked, as its people come from a new field that is blank")
-		}
-	}
-	return nil
-}
-
 // lookAhead finds the steps for which a submission would have been refused. It refuses one that would
 // pass for want of the applicant's choice, and warns of the first other, which follows its ifNobody.
 func (m *mover) lookAhead() error {

@@ -15,11 +15,9 @@ import (
 func (m *mover) reword(old map[*Execution]*model.Node, readPast func() (Past, error)) error {
 	in, p, was, is := m.in, m.root.Process, &m.from.Model.Policy, &m.to.Model.Policy
 	hid := m.from.Model.EverHidden()
-	secrets := minus(m.to.Model.EverHidden(), hid)
-	p.Retired = slices.DeleteFunc(distinct(slices.Concat(p.Retired, slices.Sorted(slices.Values(hid)))), func(field string) bool {
-		dropped := slices.Contains(p.Retired, field) || was.Form != nil && was.Form.Has(field)
-		return !dropped || is.Form != nil && is.Form.Has(field)
-	})
+	p.Retired = m.retired()
+	hides := slices.Concat(m.to.Model.EverHidden(), p.Retired)
+	secrets := minus(hides, hid)
 	for x := range in.walk(m.root) {
 		if x.Task != nil {
 			if err := m.relabel(x, cmp.Or(old[x], x.node), secrets); err != nil {
@@ -27,7 +25,7 @@ func (m *mover) reword(old map[*Execution]*model.Node, readPast func() (Past, er
 			}
 		}
 	}
-	differs := len(in.Moves) > 1 || len(secrets) > 0 || !sameSource(was.Title, is.Title)
+	differs := len(in.Moves) > 1 || len(hid)+len(hides) > 0 || !sameSource(was.Title, is.Title)
 	if p.Titled = p.Titled || p.Title == "" && was.Title == nil && is.Title != nil; !sameSource(was.Title, is.Title) {
 		if err := in.retitle(m.root); err != nil {
 			return err
@@ -44,6 +42,15 @@ func (m *mover) reword(old map[*Execution]*model.Node, readPast func() (Past, er
 		return err
 	}
 	return cmp.Or(m.maskClosed(past.Tasks, secrets), m.resight(past))
+}
+
+// retired lists the secrets that the new version does not know of, and so cannot hide, with what it makes from them.
+func (m *mover) retired() []string {
+	was, is, before := m.from.Model, m.to.Model, m.root.Process.Retired
+	secrets := slices.Concat(before, was.EverHidden(), was.WithAllMadeFrom(is.EverHidden()))
+	return distinct(is.WithAllMadeFrom(slices.DeleteFunc(secrets, func(name string) bool {
+		return is.Declares(name) || !was.Declares(name) && !slices.Contains(before, name)
+	})))
 }
 
 // relabel writes anew those texts of an open task that the new version words otherwise, or that tell a secret.
@@ -93,8 +100,7 @@ func (m *mover) maskClosed(tasks []flow.Task, secrets []string) error {
 // access is what someone's steps hide from them and show them.
 type access struct{ hidden, shown []string }
 
-func (a *access) add(step *model.Step, title *expr.Expression) {
-	hidden := step.Hidden()
+func (a *access) add(step *model.Step, hidden []string, title *expr.Expression) {
 	if tells(title, hidden) {
 		hidden = append(hidden, TitleField)
 	}
@@ -120,13 +126,29 @@ func (m *mover) resight(past Past) error {
 			m.note(flow.MoveChange{Kind: flow.MoveFieldHidden, Field: field})
 		}
 	}
-	for _, c := range past.Copies { // what is hidden from a sender is hidden from whom they let in
-		if hidden := gained[c.By]; len(hidden) > 0 && people[c.User] == nil {
-			gained[c.User] = distinct(slices.Concat(gained[c.User], hidden))
-			m.in.inherit(c.User, hidden)
+	letIn := func(user, by string) { // what is hidden from someone is hidden from whom they let in
+		if hidden := gained[by]; len(hidden) > 0 && people[user] == nil {
+			gained[user] = distinct(slices.Concat(gained[user], hidden))
+			m.in.inherit(user, hidden)
 		}
 	}
+	for _, p := range m.in.StoodIn {
+		letIn(p.User, p.Holder)
+	}
+	for _, c := range past.Copies {
+		letIn(c.User, c.By)
+	}
 	return nil
+}
+
+// hiddenAfter is what a step hides in the new version, with the retired secrets that it hid or would have.
+func (m *mover) hiddenAfter(c career) []string {
+	hidden := c.is.Step.Hidden()
+	if retired := m.root.Process.Retired; len(retired) > 0 {
+		old := m.from.Model.WithAllMadeFrom(slices.Concat(hidden, c.first.Step.Hidden(), c.was.Step.Hidden()))
+		hidden = append(hidden, m.to.Model.WithAllMadeFrom(minus(old, minus(old, retired)))...)
+	}
+	return hidden
 }
 
 func (m *mover) sightChanges(past Past) (people map[string]*sightChange, err error) {
@@ -142,8 +164,8 @@ func (m *mover) sightChanges(past Past) (people map[string]*sightChange, err err
 		var c career
 		if c, err = m.follow(o); c.first != nil {
 			people[user] = cmp.Or(people[user], new(sightChange))
-			people[user].was.add(c.was.Step, oldTitle)
-			people[user].is.add(c.is.Step, newTitle)
+			people[user].was.add(c.was.Step, c.was.Step.Hidden(), oldTitle)
+			people[user].is.add(c.is.Step, m.hiddenAfter(c), newTitle)
 		}
 	}
 	for _, t := range past.Tasks {

@@ -29,7 +29,7 @@ type Process struct {
 	Submitted []string            `json:"submitted,omitempty"` // the applicant's variables, where there is no form to name them
 	Chosen    map[string][]string `json:"chosen,omitempty"`
 	Edited    bool                `json:"edited,omitempty"`  // a number of a called instance has changed
-	Retired   []string            `json:"retired,omitempty"` // fields that an earlier version hid, and that have since left the form
+	Retired   []string            `json:"retired,omitempty"` // what an earlier version hid, and this one does not know of
 
 	definition *Definition
 }

@@ -72,6 +72,18 @@ func (in *Instance) inherit(user string, hidden []string) {
 	in.record(Restricted{User: user, Hidden: hidden, Inherited: true})
 }
 
+// proxy is someone who has acted on the instance while they stood in for another.
+type proxy struct {
+	User   string `json:"user"`
+	Holder string `json:"holder"`
+}
+
+func (in *Instance) standIn(holder string) {
+	if p := (proxy{in.by, holder}); in.Approvals && !slices.Contains(in.StoodIn, p) {
+		in.StoodIn = append(in.StoodIn, p)
+	}
+}
+
 // hiddenAt lists the fields that the acting person may not see, at a task or in the instance as a whole.
 func (in *Instance) hiddenAt(x *Execution) ([]string, error) {
 	if in.by == "" || in.isApplicant() || !in.Approvals {

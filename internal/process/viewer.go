@@ -76,11 +76,15 @@ func (in *Instance) Admit() error {
 		return err
 	}
 	hidden, err := in.hiddenAt(in.Root)
-	if in.sight.Hidden = hidden; len(hidden) == 0 || err != nil {
+	if in.sight.Hidden = hidden; !in.Approvals || err != nil {
 		return err
 	}
+	// A stand-in who acts takes part from then on, and must not see more once their period is over.
 	holders, err := in.standsFor()
-	if len(holders) > 0 { // a stand-in who acts takes part from then on, and must not see more once their period is over
+	for _, holder := range holders {
+		in.standIn(holder)
+	}
+	if len(holders) > 0 && len(hidden) > 0 {
 		in.inherit(viewer, hidden)
 	}
 	return err

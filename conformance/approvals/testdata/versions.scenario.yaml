@@ -247,3 +247,81 @@ steps:
   - move: {mapping: {a: b, b: a}}
   - publish: {define: [{process: p, steps: [{approve: b, by: [bob], fields: {pay: hidden}}, {approve: a, by: [cat], fields: {pay: read, days: hidden}}, {approve: c, by: [dan]}]}]}
   - {move: {}, expect: {sees: {bob: {days: 2}, cat: {pay: 5}}}}
+---
+name: A field that was renamed under a condition must be set before the move, even behind or with a default
+define:
+  - process: p
+    form: [{field: amount, type: number}]
+    steps: [{approve: a, by: [bob]}, {choose: [{when: amount > 1000, steps: [{approve: cfo, by: [cat]}]}, {steps: []}]}]
+steps:
+  - start: {process: p, by: ann, variables: {amount: 5000}}
+  - publish:
+      define:
+        - process: p
+          form: [{field: total, type: number, default: 0}, {field: gross, type: number, computed: total * 2}]
+          steps: [{approve: a, by: [bob]}, {choose: [{when: "var:get('gross') > 2000", steps: [{approve: cfo, by: [cat]}]}, {steps: []}]}]
+  - {move: {}, expect: {refused: true}}
+  - approve: {node: a, by: bob}
+  - {move: {}, expect: {refused: true}}
+  - set: {variables: {total: 5000}}
+  - {move: {}, expect: {variables: {amount: 5000, total: 5000, gross: 10000}}}
+  - return: {node: cfo, by: cat, to: a, comment: again}
+  - {approve: {node: a, by: bob}, expect: {todo: ["cfo:cat"]}}
+---
+name: A newly required field stands in the way only while its condition lies ahead
+define: [{process: p, form: [{field: amount, type: number}], steps: [{approve: a, by: [bob]}, {approve: b, by: [dan]}]}]
+steps:
+  - start: {process: p, by: ann}
+  - publish:
+      define:
+        - process: p
+          form: [{field: amount, type: number, required: true}]
+          steps: [{approve: a, by: [bob]}, {choose: [{when: amount > 1000, steps: [{approve: cfo, by: [cat]}]}, {steps: []}]}, {approve: b, by: [dan]}]
+  - {move: {}, expect: {refused: true}}
+  - approve: {node: a, by: bob}
+  - {move: {}, expect: {todo: ["b:dan"]}}
+---
+name: A step does not pass for want of what a new step behind would have set
+define: [{process: p, steps: [{approve: a, by: [bob]}, {approve: b, by: [cat]}]}]
+steps:
+  - start: {process: p, by: ann}
+  - publish: {define: [{process: p, steps: [{set: s, variables: {who: [dan]}}, {approve: a, by: [bob]}, {approve: b, by: {field: who}, ifNobody: pass}]}]}
+  - {move: {}, expect: {refused: true}}
+  - set: {variables: {who: [dan]}}
+  - move: {}
+  - {approve: {node: a, by: bob}, expect: {todo: ["b:dan"]}}
+---
+name: What was made from a secret stays hidden when the new version forgets it, and so does what it now makes from one
+define:
+  - process: p
+    form: [{field: pay, type: number}, {field: days, type: number}, {field: cost, type: number, computed: days * 100}]
+    steps:
+      - {set: s, variables: {yearly: "${pay * 12}"}}
+      - {approve: a, by: [bob], fields: {pay: hidden}}
+      - {approve: b, by: [cat]}
+      - {approve: c, by: [dan], fields: {cost: hidden}}
+steps:
+  - start: {process: p, by: ann, variables: {pay: 5, days: 2}}
+  - approve: {node: a, by: bob}
+  - publish:
+      define:
+        - process: p
+          form: [{field: pay, type: number}, {field: days, type: number}, {field: cost, type: number, computed: days * pay}]
+          steps:
+            - {set: s, variables: {annual: "${pay * 12}"}}
+            - {approve: a, by: [bob], fields: {pay: hidden}}
+            - {approve: b, by: [cat]}
+            - {approve: c, by: [dan], fields: {cost: hidden}}
+  - {move: {}, expect: {sees: {bob: {days: 2}, cat: {pay: 5, days: 2, cost: 200, yearly: 60}}}}
+---
+name: A stand-in who acted without deciding loses sight of what a move hides from the holder
+directory: {standIns: [{holder: bob, standIn: sam, until: "2026-01-05T10:00:00Z"}]}
+define: [{process: p, steps: [{approve: a, by: [bob]}]}]
+steps:
+  - start: {process: p, by: ann, variables: {pay: 5, days: 2}}
+  - copy: {by: ann, users: [gil]}
+  - delegate: {node: a, by: sam, to: dan}
+  - copy: {by: sam, users: [hal]}
+  - advance: PT2H
+  - publish: {define: [{process: p, steps: [{approve: a, by: [bob], fields: {pay: hidden}}]}]}
+  - {move: {}, expect: {sees: {sam: {days: 2}, hal: {days: 2}, gil: {pay: 5, days: 2}}}}

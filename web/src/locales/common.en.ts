@@ -136,6 +136,8 @@ export default {
       branchesDiffer: "Its parallel branches are under way, and do not fit the new version at “{{name}}”.",
       passesUnasked:
         "“{{name}}” would pass with nobody asked. Choose the step that it replaces, or return the request to its applicant first.",
+      valueMissing:
+        "The new version decides by {{field}}, which this request lacks. Set that variable, or return the request to its applicant first.",
       duplicateBusinessKey: "A request for {{businessKey}} is already in progress.",
       staleNodeType: "Someone else has changed this node type since you opened it.",
       staleModel: "Someone else has saved this design since you opened it.",
