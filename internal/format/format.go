@@ -10,7 +10,6 @@ import (
 	"github.com/assent-bpm/assent/internal/format/document"
 	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/format/jeeflow"
-	"github.com/assent-bpm/assent/internal/format/ruoyi"
 	"github.com/assent-bpm/assent/internal/format/steps"
 	"github.com/assent-bpm/assent/internal/format/yudao"
 	"github.com/assent-bpm/assent/internal/model"
@@ -34,7 +33,6 @@ var notations = []notation{
 var dialects = []dialect{
 	{matches: yudao.MatchesJSON, translate: yudao.FromJSON},
 	{matches: yudao.MatchesBPMN, translate: yudao.FromBPMN},
-	{matches: ruoyi.Matches, translate: ruoyi.Translate},
 }
 
 type notation struct {
@@ -151,7 +149,7 @@ func read(file flow.Resource) (reading, error) {
 	}
 	compiled, err := n.compile(file.Name, doc)
 	m := Model{flow.Resource{Name: file.Name + ".bpmn", Content: compiled.BPMN}, compiled.Processes, merge(file.Name, report, compiled.Problems)}
-	return reading{m, n.kind, doc, compiled.Misshapen}, err
+	return reading{m, n.kind, doc, compiled.Misshapen || report.Fatal()}, err
 }
 
 func readDialect(file flow.Resource, d dialect) (r reading, err error) {

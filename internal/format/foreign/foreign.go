@@ -1,5 +1,5 @@
 // Package foreign has what the importers of other products' models share: a lenient reader of their JSON,
-// the report, the reading of a vote, and the writing of our settings into their BPMN.
+// the report, and the reading of a quorum.
 package foreign
 
 import (

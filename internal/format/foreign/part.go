@@ -3,7 +3,6 @@ package foreign
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/assent-bpm/assent/flow"
@@ -121,10 +120,4 @@ func (p Part) Lack(key, code, format string, args ...any) {
 func (p Part) Fault(key, code, format string, args ...any) {
 	p.Lack(key, code, format, args...)
 	p.Report.Refusal = cmp.Or(p.Report.Refusal, flow.ErrInvalid)
-}
-
-// ProgramOnly reports that a process is kept from people, since some variables decide who is asked.
-func (p Part) ProgramOnly(variables []string) {
-	p.Warn("", "importProgramOnly", "who is asked depends on %.200s, which no applicant is meant to set, so only a program may start it; "+
-		"to offer it to people, give it a form and remove programOnly", strings.Join(slices.Compact(slices.Sorted(slices.Values(variables))), ", "))
 }

@@ -129,16 +129,18 @@ func TestAChangeHasACodeAndItsValues(t *testing.T) {
 	}
 }
 
-func TestWhatCannotBeCarriedOverIsRefusedAndStillOpens(t *testing.T) {
+func TestWhatCannotBeCarriedOverIsNeverLostInADraft(t *testing.T) {
 	for text, want := range map[string]string{
 		second("", "assignee: {role: hr}"):                  `p.json:8: node "x": its assignee must be names`,
 		draw("", []string{"x script"}, "apply x", "x end"):  `p.json:7: node "x": its type "snaker:script" is not`,
 		decision("", "x a #tags.?[x].size() > 0", "x b"):    `p.json:15: edge "x->a": the condition`,
 		decision("", "x a n > 1", "x b", "x nowhere n < 0"): `its targetNodeId "nowhere" is not the id of a node`,
 	} {
-		kind, _, problems, err := format.Editable(file(text))
-		if err != nil || kind != format.BPMN || !problems.Fatal() || !strings.Contains(problems.String(), want) {
-			t.Errorf("want %s\n got %v %v", want, err, problems)
+		if problems := enginetest.Must(format.Read(file(text)))(t).Problems; !problems.Fatal() || !strings.Contains(problems.String(), want) {
+			t.Errorf("want %s\n got %v", want, problems)
+		}
+		if _, draft, _, err := format.Editable(file(text)); err == nil && !enginetest.Must(format.Read(file(string(draft))))(t).Problems.Fatal() {
+			t.Errorf("the draft lost the fault %s", want)
 		}
 		if xml, err := format.Convert(file(text)); err == nil && !enginetest.Must(format.Read(file(string(xml))))(t).Problems.Fatal() {
 			t.Errorf("converting lost the fault %s", want)

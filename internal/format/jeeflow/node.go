@@ -13,7 +13,7 @@ import (
 // settings are those of any node of a graph.
 type settings struct {
 	By          []selector             `json:"by,omitempty"`
-	Vote        foreign.Vote           `json:"vote,omitzero"`
+	Vote        vote                   `json:"vote,omitzero"`
 	IfApplicant model.IfApplicant      `json:"ifApplicant,omitempty"`
 	IfNobody    []selector             `json:"ifNobody,omitempty"`
 	Timeout     []timeout              `json:"timeout,omitempty"`

@@ -8,7 +8,6 @@ import (
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/expr"
 	"github.com/assent-bpm/assent/internal/format/bpmn"
-	"github.com/assent-bpm/assent/internal/format/foreign"
 	"github.com/assent-bpm/assent/internal/format/nodetype"
 )
 
@@ -16,7 +15,7 @@ func (r *rewriter) serviceTask(e element) {
 	switch bean(e.xml, flowable) {
 	case "bpmCopyTaskDelegate":
 		e.xml.Rename("userTask")
-		foreign.Extend(e.xml, settingsOf(e.mapping().text("kind", string(flow.CopyStep)).join(e.copy())))
+		extend(e.xml, settingsOf(e.mapping().text("kind", string(flow.CopyStep)).join(e.copy())))
 	case "bpmTriggerTaskDelegate":
 		e.trigger()
 	default:
@@ -37,11 +36,11 @@ func (e element) trigger() {
 			callback = setting.Text("callbackTaskDefineKey")
 		}
 		e.xml.SetAttr(flowable, "type", "http")
-		foreign.Extend(e.xml, append(setting.request(e.Place.ID, callback).extensions(), settingsOf(e.mapping().flag("final", false)))...)
+		extend(e.xml, append(setting.request(e.Place.ID, callback).extensions(), settingsOf(e.mapping().flag("final", false)))...)
 	case setFields, deleteFields:
 		setting.Doc = e.mapping().put("triggerParam", setting.Doc).Node
 		e.xml.Rename("task")
-		foreign.Extend(e.xml, settingsOf(e.mapping().put("set", e.assignments(setting.list("triggerParam")).Node)))
+		extend(e.xml, settingsOf(e.mapping().put("set", e.assignments(setting.list("triggerParam")).Node)))
 	default:
 		e.unknownTrigger("triggerType")
 	}

@@ -29,7 +29,7 @@ type rewriter struct {
 
 // scope is a process or a sub-process, with what is attached to each of its nodes and the flows that touch it.
 type scope struct {
-	foreign.Flows
+	flows
 	timers map[string][]*bpmn.Element
 }
 
@@ -63,7 +63,7 @@ func (i *importer) rewrite(file flow.Resource, envelope *part) (foreign.Import, 
 			settings.join(r.enclose(process, *envelope))
 		}
 		if len(settings.Fields) > 0 {
-			foreign.Extend(process, settingsOf(settings))
+			extend(process, settingsOf(settings))
 		}
 	}
 	xml, origin := draft.Print()
@@ -103,7 +103,7 @@ func (r *rewriter) enclose(process *bpmn.Element, envelope part) mapping {
 }
 
 func (r *rewriter) scope(parent *bpmn.Element) {
-	s := scope{foreign.FlowsOf(parent), map[string][]*bpmn.Element{}}
+	s := scope{flowsOf(parent), map[string][]*bpmn.Element{}}
 	for _, e := range parent.Children {
 		if e.Is("boundaryEvent") && cmp.Or(stated(e, "boundaryEventType"), stated(e, "timeoutHandlerType")) != "" {
 			s.timers[e.Ref("attachedToRef")] = append(s.timers[e.Ref("attachedToRef")], e)
@@ -225,7 +225,7 @@ func settingsOf(settings mapping) string {
 	for _, line := range settings.JSON() {
 		lines = append(lines, line)
 	}
-	return foreign.Settings(strings.Join(lines, "\n"))
+	return bpmn.Markup("assent:settings", indented(bpmn.Escape(strings.Join(lines, "\n"))))
 }
 
 // bean returns the name in a delegate expression.

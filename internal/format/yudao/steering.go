@@ -3,6 +3,7 @@ package yudao
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/assent-bpm/assent/internal/expr"
 )
@@ -63,7 +64,8 @@ func (p part) programOnly() mapping {
 	case p.hidden:
 		p.Warn("visible", "yudaoVisible", "yudao hid it, so only a program may start it; to offer it to people, give it a form and remove programOnly")
 	case len(supplied) > 0:
-		p.ProgramOnly(supplied)
+		p.Warn("", "importProgramOnly", "who is asked depends on %.200s, which no applicant is meant to set, so only a program may start it; "+
+			"to offer it to people, give it a form and remove programOnly", strings.Join(slices.Compact(slices.Sorted(slices.Values(supplied))), ", "))
 	default:
 		return p.mapping()
 	}

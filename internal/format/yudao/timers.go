@@ -39,7 +39,7 @@ func (e element) time(form string) string {
 
 // dropTimer removes a timer whose work its node now does, unless a flow leaves it.
 func (r *rewriter) dropTimer(timer element, s scope) {
-	if len(s.Leaving[timer.Place.ID]) == 0 {
+	if len(s.leaving[timer.Place.ID]) == 0 {
 		timer.xml.Remove()
 		r.diagram.remove(timer.Place.ID)
 	}
@@ -75,7 +75,7 @@ func (r *rewriter) delay(e element, s scope) {
 	}
 	e.xml.Rename("intermediateCatchEvent")
 	e.xml.Append(bpmn.Markup(e.xml.Tag("timerEventDefinition"), times))
-	r.diagram.shrink(e.Place.ID, s.Entering[e.Place.ID], s.Leaving[e.Place.ID])
+	r.diagram.shrink(e.Place.ID, s.entering[e.Place.ID], s.leaving[e.Place.ID])
 }
 
 // childTimeout has the timer stop the child, and draws the way on that yudao implies.
@@ -85,8 +85,8 @@ func (r *rewriter) childTimeout(e element, s scope) {
 		return
 	}
 	e.childIsStopped("")
-	leaving := s.Leaving[e.Place.ID]
-	if len(leaving) != 1 || len(leaving[0].All("conditionExpression")) > 0 || len(s.Leaving[timer.Place.ID]) > 0 {
+	leaving := s.leaving[e.Place.ID]
+	if len(leaving) != 1 || len(leaving[0].All("conditionExpression")) > 0 || len(s.leaving[timer.Place.ID]) > 0 {
 		e.Fault("", "yudaoChildFlows", "with a timeout, one plain flow must leave it and none its timer; put a gateway after it")
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/assent-bpm/assent/internal/format/bpmn"
 	"github.com/assent-bpm/assent/internal/format/foreign"
@@ -12,18 +13,19 @@ import (
 // findApplicants notes the first tasks that are the starter's and that skip them. Yudao asks them there only after a return,
 // which is how an application is drawn in its BPMN designer.
 func (r *rewriter) findApplicants(process *bpmn.Element) {
-	flows := foreign.FlowsOf(process)
+	drawn := flowsOf(process)
 	for _, task := range process.All("userTask") {
 		says := func(setting string, code int) bool { return stated(task, setting) == strconv.Itoa(code) }
 		isAutomatic := says("approveType", 2) || says("approveType", 3)
-		r.returns.applicants[r.ID(task)] = flows.FollowsStart(r.ID(task)) && says("candidateStrategy", theStarter) && says(starterRule, starterSkipped) && !isAutomatic
+		r.returns.applicants[r.ID(task)] = drawn.followsStart(r.ID(task)) && says("candidateStrategy", theStarter) && says(starterRule, starterSkipped) && !isAutomatic
 	}
 }
 
 func (r *rewriter) userTask(e element, s scope) {
 	if e.Place.ID == applicantID || r.returns.applicants[e.Place.ID] {
 		e.applicant()
-		e.PassApplication(e.xml)
+		e.Warn("", "importApplicant", "it becomes a task that passes by itself, since every approval begins with the step applicant")
+		e.xml.Rename("task")
 		if timer, found := r.takeTimer(e, s, taskTimeout); found {
 			timer.Warn("", "yudaoApplicantTimeout", "it is left out, as the step applicant has no timeout")
 			r.dropTimer(timer, s)
@@ -40,7 +42,7 @@ func (r *rewriter) userTask(e element, s scope) {
 	for _, listener := range e.takeListeners("taskListener", "bpmUserTaskListener") {
 		e.dropListener(listener.xml.Attr("", "event"), listener.Doc)
 	}
-	if e.dropPeople(); s.FollowsStart(e.Place.ID) {
+	if e.dropPeople(); s.followsStart(e.Place.ID) {
 		e.hasNoPrevious()
 	}
 	node := mapping{e.Doc}
@@ -50,7 +52,7 @@ func (r *rewriter) userTask(e element, s scope) {
 		node.put("timeoutHandler", r.timeoutHandler(timer, s).Node)
 	}
 	kind, settings := e.approval(e.number("nodeType") == handlerNode, e.loopVote)
-	foreign.Extend(e.xml, settingsOf(e.mapping().text("kind", string(kind)).join(settings)))
+	extend(e.xml, settingsOf(e.mapping().text("kind", string(kind)).join(settings)))
 }
 
 // dropPeople removes the assignee, the candidates and the loop, none of which yudao heeds.
@@ -88,14 +90,19 @@ func (e element) loopVote() vote {
 }
 
 func (e element) voteOf(loop *bpmn.Element) vote {
-	switch v := e.LoopVote(loop); {
-	case v == foreign.Vote{}: // it has its fault
-		return vote{method: e.number("approveMethod")}
-	case v.Word == foreign.InOrder:
-		return vote{method: inOrder}
-	case v.Word == foreign.Any:
-		return vote{method: anyOne}
-	default:
-		return vote{byRatio, v.Quorum}
+	condition := ""
+	for _, completion := range loop.All("completionCondition") {
+		condition = completion.Text
 	}
+	sequential := slices.Contains([]string{"true", "1"}, strings.ToLower(loop.Attr("", "isSequential")))
+	switch quorum, isVote := foreign.ReadQuorum(condition); {
+	case isVote && sequential && quorum == foreign.Quorum{}:
+		return vote{method: inOrder}
+	case quorum.Count == 1 && !sequential:
+		return vote{method: anyOne}
+	case isVote && !sequential:
+		return vote{byRatio, quorum}
+	}
+	e.Fault("", "importCompletion", "its completion condition %.120q is no vote that is known; use any one, a ratio, a count, or everyone in order", condition)
+	return vote{method: e.number("approveMethod")}
 }

@@ -37,7 +37,7 @@ test.each([
   expect(Object.keys(texts)).toEqual(expect.arrayContaining(constants));
 });
 
-test.each(["jeeflow", "yudao", "ruoyi"])("every change that an import from %s reports has a text", (product) => {
+test.each(["jeeflow", "yudao"])("every change that an import from %s reports has a text", (product) => {
   const folder = new URL(`../../../internal/format/${product}/`, import.meta.url);
   const codes = readdirSync(folder)
     .filter((name) => name.endsWith(".go"))

@@ -198,20 +198,11 @@ export default {
   jeeflowDivision: "“{{first}}” divides exactly, where jeeflow's Java port drops the remainder of whole numbers.",
   yudaoResume:
     "A request that it sends back comes straight back only if its approver asks for that, and never after a rejection.",
-  yudaoTimeoutInOrder:
-    "Its time limit only reminds. yudao approves for the one whose turn it is, and here it would approve for all who follow too. If that is meant, set it to approve.",
   yudaoReturnSpares:
     "A rejection returns to “{{first}}”, whose rule for the applicant still applies. yudao would ask them.",
   yudaoApplicantTimeout: "It was left out, as the applicant's step has no time limit.",
   yudaoNoPrevious: "No approver comes before it, so the applicant chooses its people.",
   yudaoJump: "yudao jumps at a timeout only in a simple model. Import the model's JSON.",
-  ruoyiBpmn:
-    "It was read as RuoYi's BPMN. Its user tasks became steps, at which a rejection ends the request. Give it a form and managers, as the file has neither.",
-  ruoyiResubmit:
-    "A line leads back to it, so it stays, and the applicant also gets it after submitting. Set the fields that they may change.",
-  ruoyiChosen: "Its people are chosen for each request, from everyone but the applicant.",
-  ruoyiFirstTask: "Its people are asked, though some versions of RuoYi complete the first task at the start.",
-  ruoyiPeople: "Its people are neither a list of ids nor one expression that gives users. Choose them in the designer.",
   unknownUser: "“{{name}}” is disabled, or is not in the organisation. Choose someone else.",
   emptyRole: "Nobody holds the role “{{name}}”. Give it to someone, or choose another.",
   emptyPost: "Nobody holds the post “{{name}}”. Give it to someone, or choose another.",
