@@ -123,6 +123,7 @@ const (
 	Remind      TimeoutAction = "remind"
 	Escalate    TimeoutAction = "escalate"
 	AutoApprove TimeoutAction = "approve"
+	ApproveTurn TimeoutAction = "approveTurn" // of people who are asked in order, only for the one whose turn it is
 	AutoReject  TimeoutAction = "reject"
 )
 

@@ -53,9 +53,43 @@ func (in *Instance) timeOut(x *Execution, job *Job) error {
 		return in.remind(x, t, job)
 	case model.Escalate:
 		return in.escalateSeats(x)
+	case model.ApproveTurn:
+		return in.approveTurn(x, job)
 	default:
 		return in.closeAlone(x, t.Do == model.AutoApprove, flow.TimedOut)
 	}
+}
+
+// approveTurn passes the seat whose turn it is, with whoever was added to it. Where nobody follows, that is the whole round.
+func (in *Instance) approveTurn(x *Execution, job *Job) error {
+	seats := in.seats(x)
+	at := slices.IndexFunc(seats, func(top *Execution) bool { return top.Ref == x.Round.Turn })
+	if !x.rule().InOrder || at == len(seats)-1 {
+		return in.closeAlone(x, true, flow.TimedOut)
+	}
+	if x.Round.Due == job.Due { // or those who follow would be overdue when they are asked
+		x.Round.Due = 0
+	}
+	turn := seats[at]
+	err := in.recount(turn, func() error {
+		for _, added := range slices.DeleteFunc(slices.Clone(turn.Children), func(added *Execution) bool { return !added.undecided() }) {
+			if err := in.cancel(added, ending{tasks: flow.TaskNotNeeded}); err != nil {
+				return err
+			}
+		}
+		if turn.Seat.Vote != "" {
+			return nil
+		}
+		if err := in.closeTask(turn, flow.TaskNotNeeded); err != nil {
+			return err
+		}
+		turn.Seat.Vote, turn.Seat.Basis, turn.Seat.At = flow.TaskApproved, flow.TimedOut, in.next()
+		return in.recordAutomatic(turn, flow.TaskApproved, flow.TimedOut)
+	})
+	if err != nil {
+		return err
+	}
+	return in.count(x, "")
 }
 
 // remind nudges once, however many reminders were missed, and sets the next.

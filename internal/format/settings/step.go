@@ -194,7 +194,7 @@ func (s section) timeout(n *document.Node) (t model.Timeout, err error) {
 	} else if !due.After(start) {
 		return t, after.Errorf("a timeout's after must be a second or longer")
 	}
-	actions := []model.TimeoutAction{model.Remind, model.Escalate, model.AutoApprove, model.AutoReject}
+	actions := []model.TimeoutAction{model.Remind, model.Escalate, model.AutoApprove, model.ApproveTurn, model.AutoReject}
 	if s.node.Step.Kind == flow.HandleStep {
 		actions = actions[:len(actions)-1]
 	}

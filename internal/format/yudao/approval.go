@@ -182,9 +182,7 @@ func (p part) timeout(inTurns bool) timeout {
 	}
 	do := []string{1: "remind", "approve", "reject"}[action]
 	if action == approveOnTimeout && inTurns {
-		do = "remind"
-		handler.Warn("type", "yudaoTimeoutInOrder", "its timeout only reminds: yudao approves for the one whose turn it is, and here it would approve for all who follow too; "+
-			"if that is meant, or if it asks one person, set it to approve")
+		do = string(model.ApproveTurn)
 	}
 	t := handler.mapping().text("after", timeText(handler.Text("timeDuration"))).text("do", do)
 	if times := handler.number("maxRemindCount"); action == remindOnTimeout && times > 1 {

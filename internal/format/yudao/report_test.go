@@ -38,7 +38,6 @@ func TestChangesAreReportedByElement(t *testing.T) {
 	for text, file := range map[string]flow.Resource{
 		"cannot choose themself":  node(`"candidateStrategy": 35, "approveMethod": 3, "assignStartUserHandlerType": 2`),
 		"names nobody here skips": simple("", `"id": "a", "type": 11, "candidateStrategy": 50, "candidateParam": "who", "assignEmptyHandler": {"type": 1}`),
-		"only reminds":            node(`"candidateStrategy": 38, "candidateParam": "3", "approveMethod": 4, "timeoutHandler": {"enable": true, "type": 2, "timeDuration": "PT1H"}`),
 		"returns it with direct":  node(byUser + `, "returnApproveMode": 2`),
 		"yudao would ask them": drawn(`<userTask id="b" f:candidateStrategy="35" f:assignStartUserHandlerType="2"/><sequenceFlow sourceRef="s" targetRef="b"/>` +
 			`<sequenceFlow sourceRef="b" targetRef="a"/><userTask id="a" f:candidateStrategy="35" f:rejectHandlerType="2" f:rejectReturnTaskId="b"/>`),

@@ -74,7 +74,7 @@ export type Vote = "any" | "all" | "inOrder" | "random" | VoteRule;
 
 export interface Timeout {
   after: string;
-  do: "remind" | "escalate" | "approve" | "reject";
+  do: "remind" | "escalate" | "approve" | "approveTurn" | "reject";
   times?: number;
   calendar?: string;
 }

@@ -74,6 +74,7 @@ export default {
       remind: "{{length}}后提醒",
       escalate: "{{length}}后转交上级",
       approve: "{{length}}后自动通过",
+      approveTurn: "{{length}}后当前处理人自动通过",
       reject: "{{length}}后自动拒绝",
     },
     signature: "需签名",
@@ -254,7 +255,14 @@ export default {
     deed: "执行",
     timesLabel: "提醒次数",
     times_other: "次",
-    do: { remind: "提醒", escalate: "转交其主管", approve: "自动同意", complete: "自动完成", reject: "自动拒绝" },
+    do: {
+      remind: "提醒",
+      escalate: "转交其主管",
+      approve: "自动同意",
+      approveTurn: "仅当前处理人自动通过",
+      complete: "自动完成",
+      reject: "自动拒绝",
+    },
   },
   time: {
     duration: "时长",

@@ -161,8 +161,8 @@ deploy: [timeouts.json]
 steps:
   - {start: {process: timeouts, by: 1}, expect: {timers: [{node: slow_timeout, due: 2026-01-07T09:00:00Z}]}}
   - {advance: P2D, expect: {todo: ["chain:4"]}}
-  - {advance: P2D, expect: {todo: ["chain:4"]}}
-  - approve: {node: chain, by: 4}
+  - {advance: P1D, expect: {todo: ["chain:5"]}}
+  - {advance: P2D, expect: {todo: ["chain:5"]}}
   - {approve: {node: chain, by: 5}, expect: {todo: ["alone:6"]}}
   - {advance: P1D, expect: {todo: [], ended: false}}
   - {advance: P3D, expect: {outcome: approved}}

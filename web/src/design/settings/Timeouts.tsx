@@ -7,8 +7,8 @@ import { useTexts } from "./texts";
 import { CalendarChoice, DurationInput } from "./times";
 
 const deeds = {
-  approve: ["remind", "escalate", "approve", "reject"],
-  handle: ["remind", "escalate", "approve"],
+  approve: ["remind", "escalate", "approve", "approveTurn", "reject"],
+  handle: ["remind", "escalate", "approve", "approveTurn"],
 } as const;
 
 /** What happens when a step's people take too long. */
@@ -39,7 +39,9 @@ export function Timeouts({ kind, value, patch }: Patching<ApprovalSettings> & { 
                 <div className="row">
                   <Options<Timeout["do"]>
                     aria-label={t("timeout.deed")}
-                    values={deeds[kind]}
+                    values={deeds[kind].filter(
+                      (deed) => deed !== "approveTurn" || value.vote === "inOrder" || deed === timeout.do,
+                    )}
                     words={(deed) => t(`timeout.do.${kind === "handle" && deed === "approve" ? "complete" : deed}`)}
                     value={timeout.do}
                     onChange={(deed) => edit({ do: deed, times: undefined })}
