@@ -27,16 +27,19 @@ type comparison struct {
 
 // conditions knows which values are worth trying on the conditions of a process.
 type conditions struct {
-	fields map[string]flow.Field
-	plain  map[*model.Flow]comparison
-	read   map[string]bool // the fields that any condition reads
+	fields  map[string]flow.Field
+	options map[string][]any // of each choice field, and then nil; every gateway that reads the field shares them
+	plain   map[*model.Flow]comparison
+	read    map[string]bool // the fields that any condition reads
 }
 
 func readConditions(p *model.Process) conditions {
-	c := conditions{fields: map[string]flow.Field{}, plain: map[*model.Flow]comparison{}, read: map[string]bool{}}
+	c := conditions{fields: map[string]flow.Field{}, options: map[string][]any{}, plain: map[*model.Flow]comparison{}, read: map[string]bool{}}
 	if p.Policy.Form != nil {
 		for _, field := range p.Policy.Form.Fields() {
-			c.fields[field.Name] = field
+			if c.fields[field.Name] = field; field.Type == flow.ChoiceField {
+				c.options[field.Name] = optionsOf(field)
+			}
 		}
 	}
 	room := mostTriedBytes
@@ -57,6 +60,14 @@ func readConditions(p *model.Process) conditions {
 		}
 	}
 	return c
+}
+
+func optionsOf(field flow.Field) []any {
+	values := make([]any, len(field.Options)+1)
+	for i, option := range field.Options {
+		values[i] = option.Value
+	}
+	return values
 }
 
 func (c conditions) study(f *model.Flow) {
@@ -107,17 +118,13 @@ func possible(thresholds []any) []any { return append(around(thresholds, true), 
 // likely is possible for what a variable is meant to hold.
 func (c conditions) likely(name string, thresholds []any) (values []any) {
 	field, isField := c.fields[name]
-	if field.Type == flow.ChoiceField {
-		for _, option := range field.Options {
-			values = append(values, option.Value)
-		}
-	} else {
-		values = around(thresholds, isField && (field.Decimals == nil || *field.Decimals > 0))
+	if values = c.options[name]; values == nil {
+		values = append(around(thresholds, isField && (field.Decimals == nil || *field.Decimals > 0)), nil)
 	}
 	if isField && mayBeBlank(field) || slices.Contains(thresholds, nil) {
-		values = append(values, nil)
+		return values
 	}
-	return values
+	return values[:len(values)-1]
 }
 
 func mayBeBlank(field flow.Field) bool {
@@ -192,9 +199,12 @@ func trials(thresholds map[string][]any, values func(name string) []any) []trial
 		}
 		var longer []trial
 		for _, t := range all {
-			for _, v := range options {
+			for i, v := range options {
+				if i > 0 {
+					t = maps.Clone(t)
+				}
 				t[name] = v
-				longer = append(longer, maps.Clone(t))
+				longer = append(longer, t)
 			}
 		}
 		all = longer

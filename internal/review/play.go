@@ -15,6 +15,7 @@ import (
 const (
 	runs         = 100
 	movesPerNode = 4
+	bytesPerMove = 100 // of a condition
 )
 
 // game is what the runs through one scope share.
@@ -55,7 +56,7 @@ func play(scope *model.Node, c conditions) (problems flow.Problems) {
 		for _, name := range slices.Sorted(maps.Keys(thresholds)) {
 			g.choices[n] = append(g.choices[n], unknown{name, c.likely(name, thresholds[name])})
 		}
-		size += 1 + len(n.Out) + len(n.Boundaries)
+		size += g.cost(n)
 	}
 	for range runs {
 		g.run(pick(g.random, starts), movesPerNode*size)
@@ -66,6 +67,17 @@ func play(scope *model.Node, c conditions) (problems flow.Problems) {
 		}
 	}
 	return problems
+}
+
+// cost is how many moves it takes to pass a node.
+func (g *game) cost(n *model.Node) int {
+	moves := 1 + len(n.Out) + len(n.Boundaries)
+	for _, f := range n.Out {
+		if _, tried := g.plain[f]; tried {
+			moves += len(f.Condition.Source()) / bytesPerMove
+		}
+	}
+	return moves
 }
 
 func pick[T any](random *rand.Rand, options []T) T { return options[random.IntN(len(options))] }
@@ -116,7 +128,7 @@ func (g *game) run(start *model.Node, moves int) {
 	for r.put(start, tokens{}); len(r.queue) > 0; {
 		n := r.queue[len(r.queue)-1]
 		r.queue = r.queue[:len(r.queue)-1]
-		if moves -= 1 + len(n.Out) + len(n.Boundaries); moves < 0 || !r.move(n) {
+		if moves -= g.cost(n); moves < 0 || !r.move(n) {
 			return
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"html"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -149,6 +150,27 @@ func TestWhatADesignerCanGetWrongHasACodeWithAText(t *testing.T) {
 				t.Errorf("the code %q has no text", p.Code)
 			}
 		}
+	}
+}
+
+func TestChoicesOnOneFieldShareItsOptions(t *testing.T) {
+	var options strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&options, "o%d,", i)
+	}
+	allocated := func(options string) uint64 {
+		design := written("form: [{field: k, type: choice, options: [" + options + "]}], steps: [{parallel: [{steps: [" + lead + "]}, {steps: []}]}, " +
+			strings.Repeat("{choose: [{when: k == 'o1', steps: []}]}, ", 100) + "]")
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		if problems := check(t, design); len(problems) != 100 || problems.Fatal() {
+			t.Fatalf("want a warning for each choice, got %.300s", problems)
+		}
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if few, many := allocated("o0, o1"), allocated(options.String()); many > few+15<<20 {
+		t.Errorf("it took %d MB with two options, and %d MB with many", few>>20, many>>20)
 	}
 }
 
