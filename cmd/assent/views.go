@@ -18,7 +18,7 @@ type viewsCommand struct {
 func (viewsCommand) Help() string {
 	return "The views are read-only, and have the names and main columns of Activiti's tables, such as ACT_RU_TASK. " +
 		"If one of those names is taken by anything else, none is created. " +
-		"They come with indexes for look-ups by id. Servers may run meanwhile, but their writes can wait while those are first built."
+		"They come with indexes for look-ups by id. Servers may run meanwhile. Except on PostgreSQL, their writes can wait while those are first built."
 }
 
 func (c viewsCommand) Run(ctx context.Context) (err error) {

@@ -102,7 +102,7 @@ func (db database) Transact(ctx context.Context, f func(flow.Executor) error) er
 }
 
 // Migrate holds a named lock, since MySQL commits each change of the schema by itself.
-func (db database) Migrate(ctx context.Context, f func(flow.Executor) error) error {
+func (db database) Migrate(ctx context.Context, stages ...dialect.Stage) error {
 	conn, err := db.Conn(ctx)
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func (db database) Migrate(ctx context.Context, f func(flow.Executor) error) err
 	if !held {
 		return errors.New("another server has been migrating the database for an hour")
 	}
-	err = f(conn)
+	err = dialect.RunStages(conn, stages)
 	_, unlocked := conn.ExecContext(context.WithoutCancel(ctx), "do release_lock("+name+")")
 	return errors.Join(err, unlocked)
 }

@@ -74,15 +74,6 @@ func (db database) Transact(ctx context.Context, f func(flow.Executor) error) er
 	return dialect.Transact(ctx, db.DB, f)
 }
 
-func (db database) Migrate(ctx context.Context, f func(flow.Executor) error) error {
-	return db.Transact(ctx, func(tx flow.Executor) error {
-		if _, err := tx.ExecContext(ctx, "select pg_advisory_xact_lock(hashtext('assent migration'))"); err != nil {
-			return err
-		}
-		return f(tx)
-	})
-}
-
 func (database) Classify(err error) error {
 	// A host's transaction may run on another driver, so only the method is relied on.
 	failure, ok := errors.AsType[stateError](err)

@@ -128,8 +128,8 @@ func (db *database) QueryContext(ctx context.Context, query string, args ...any)
 	return db.reads.QueryContext(ctx, query, args...)
 }
 
-func (db *database) Migrate(ctx context.Context, f func(flow.Executor) error) error {
-	return db.Transact(ctx, f)
+func (db *database) Migrate(ctx context.Context, stages ...dialect.Stage) error {
+	return db.Transact(ctx, func(tx flow.Executor) error { return dialect.RunStages(tx, stages) })
 }
 
 func (*database) Classify(err error) error {

@@ -61,17 +61,24 @@ func (s *Store) migrate(ctx context.Context) error {
 	if version, err := s.Session("").version(ctx); err == nil && version >= schemaVersion {
 		return checkVersion(version)
 	}
-	return s.db.Migrate(ctx, func(tx flow.Executor) error {
-		if _, err := tx.ExecContext(ctx, s.translate(createVersions)); err != nil {
+	return s.db.Migrate(ctx, s.stage(func(session Session) error {
+		if _, err := session.tx.ExecContext(ctx, s.translate(createVersions)); err != nil {
 			return err
 		}
-		session := s.Session("").within(tx)
 		version, err := session.version(ctx)
 		if err != nil {
 			return err
 		}
 		return cmp.Or(session.alter(ctx, s.migrations(version)), checkVersion(version))
-	})
+	}))
+}
+
+func (s *Store) stage(run func(Session) error) dialect.Stage {
+	return dialect.Stage{Run: func(on flow.Executor) error { return run(s.Session("").within(on)) }}
+}
+
+func (s *Store) liveStage(run func(Session) error) dialect.Stage {
+	return dialect.Stage{Run: s.stage(run).Run, Live: true}
 }
 
 func (s *Store) checkMigrated(ctx context.Context) error {

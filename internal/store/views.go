@@ -57,7 +57,6 @@ func spellings(views map[string]string, mindsCase bool) (names, queries []string
 }
 
 func (t *translator) createViews(mindsCase bool, taken []string) (statements []string) {
-	statements = viewSQL{t.syntax.Views}.indexes(t.syntax.Views.CreateIndex)
 	names, queries := spellings(t.views(), mindsCase)
 	for i, name := range names {
 		create := t.syntax.Views.Create
@@ -78,20 +77,15 @@ func dropViews(names []string) (statements []string) {
 	return statements
 }
 
-// removeViews also drops their indexes, which views that are only made anew keep.
-func (t *translator) removeViews(names []string) []string {
-	return append(dropViews(names), viewSQL{t.syntax.Views}.indexes(t.syntax.Views.DropIndex)...)
-}
-
-// ViewStatements returns the SQL that creates the views for reports, or that drops them.
+// ViewStatements returns the SQL that creates the views for reports, or that drops them. It is not for a transaction.
 func ViewStatements(source dialect.Source, drop bool) []string {
 	t := newTranslator(source.Syntax(), tablePrefix)
-	mindsCase := t.syntax.Views.MindsCase != ""
+	v, mindsCase := viewSQL{t.syntax.Views}, t.syntax.Views.MindsCase != ""
 	if !drop {
-		return t.createViews(mindsCase, nil)
+		return append(v.indexes(v.CreateIndex, v.Concurrently, nil), t.createViews(mindsCase, nil)...)
 	}
 	names, _ := spellings(t.views(), mindsCase)
-	return t.removeViews(names)
+	return append(dropViews(names), v.dropIndexes()...)
 }
 
 // viewsPresent sorts what bears the name of one of the views into ours and others'.
@@ -115,6 +109,22 @@ func (s Session) viewsPresent(ctx context.Context) (ours, others []string, err e
 	return ours, others, err
 }
 
+// createIndexes builds those of the views' indexes that are missing.
+func (s Session) createIndexes(ctx context.Context, concurrently string) (err error) {
+	v := viewSQL{s.store.syntax.Views}
+	var built []string
+	if v.BuiltIndexes != "" {
+		built, err = all(ctx, s, v.BuiltIndexes, nil, func(rows *sql.Rows) (name string, err error) {
+			err = rows.Scan(&name)
+			return name, err
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return s.define(ctx, v.indexes(v.CreateIndex, concurrently, built))
+}
+
 func (s Session) createViews(ctx context.Context, taken []string) error {
 	mindsCase := false
 	if query := s.store.syntax.Views.MindsCase; query != "" {
@@ -125,40 +135,47 @@ func (s Session) createViews(ctx context.Context, taken []string) error {
 	return s.define(ctx, s.store.createViews(mindsCase, taken))
 }
 
+func (s Session) dropOurViews(ctx context.Context) error {
+	ours, _, err := s.viewsPresent(ctx)
+	if err != nil {
+		return err
+	}
+	return s.define(ctx, dropViews(ours))
+}
+
+func (s Session) mustHaveViewNames(ctx context.Context) error {
+	_, others, err := s.viewsPresent(ctx)
+	if slices.Sort(others); len(others) > 0 {
+		return flow.ErrDuplicate.Refuse("no view was created, since these names are taken by tables or views that are not Assent's: %s", strings.Join(others, ", "))
+	}
+	return err
+}
+
 // CreateViews creates the views for reports, in place of those that it created before.
+// The indexes have a stage of their own: a transaction that locked several tables would deadlock with commands.
 func (s *Store) CreateViews(ctx context.Context) error {
 	if s.scratch {
 		return flow.ErrInvalid.Refuse("scratch tables can have no views")
 	}
-	return s.db.Migrate(ctx, func(tx flow.Executor) error {
-		session := s.Session("").within(tx)
-		ours, others, err := session.viewsPresent(ctx)
-		if err != nil {
-			return err
-		}
-		if slices.Sort(others); len(others) > 0 {
-			return flow.ErrDuplicate.Refuse("no view was created, since these names are taken by tables or views that are not Assent's: %s", strings.Join(others, ", "))
-		}
-		if err := session.define(ctx, dropViews(ours)); err != nil {
-			return err
-		}
-		return session.createViews(ctx, nil)
-	})
+	return s.db.Migrate(ctx,
+		s.stage(func(session Session) error { return session.mustHaveViewNames(ctx) }),
+		s.liveStage(func(session Session) error { return session.createIndexes(ctx, s.syntax.Views.Concurrently) }),
+		s.stage(func(session Session) error {
+			if err := session.dropOurViews(ctx); err != nil {
+				return err
+			}
+			return session.createViews(ctx, nil)
+		}))
 }
 
-// DropViews drops the views for reports, and nothing else that has one of their names.
+// DropViews drops the views for reports and their indexes, and nothing else that has one of their names.
 func (s *Store) DropViews(ctx context.Context) error {
 	if s.scratch { // the indexes are those of the real tables
 		return nil
 	}
-	return s.db.Migrate(ctx, func(tx flow.Executor) error {
-		session := s.Session("").within(tx)
-		ours, _, err := session.viewsPresent(ctx)
-		if err != nil {
-			return err
-		}
-		return session.define(ctx, s.removeViews(ours))
-	})
+	return s.db.Migrate(ctx,
+		s.stage(func(session Session) error { return session.dropOurViews(ctx) }),
+		s.liveStage(func(session Session) error { return session.define(ctx, viewSQL{s.syntax.Views}.dropIndexes()) }))
 }
 
 // alter changes the tables. Views would stand in the way, so any that are there are dropped first and made anew.
@@ -171,6 +188,9 @@ func (s Session) alter(ctx context.Context, statements []string) error {
 		return err
 	}
 	if err := s.define(ctx, slices.Concat(dropViews(ours), statements)); err != nil || len(ours) == 0 {
+		return err
+	}
+	if err := s.createIndexes(ctx, ""); err != nil { // in the migration's transaction, so not concurrently
 		return err
 	}
 	return s.createViews(ctx, others) // a name that has been taken since must not keep a server from starting

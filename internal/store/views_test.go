@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"context"
 	"database/sql"
 	"fmt"
 	"strings"
@@ -132,8 +133,7 @@ func TestViewsLeaveWhatIsNotTheirsAlone(t *testing.T) {
 	Must(r.db.Exec("drop table act_ru_task"))(t)
 	Must(r.db.Exec("drop view workflow_instance"))(t)
 
-	Check(t, r.CreateViews(ctx))
-	Check(t, r.CreateViews(ctx))
+	together(t, 2, func(int) error { return r.CreateViews(ctx) })
 	r.expectIndexes("6")
 	Check(t, r.DropViews(ctx))
 	r.expectIndexes("0")
@@ -142,6 +142,36 @@ func TestViewsLeaveWhatIsNotTheirsAlone(t *testing.T) {
 			t.Errorf("%s is still there", name)
 		}
 	}
+}
+
+func TestBuildingTheIndexesHoldsUpNoCommandAndSurvivesInterruption(t *testing.T) {
+	if !strings.HasPrefix(URL(), "postgres") {
+		t.Skip("only PostgreSQL leaves an index half built")
+	}
+	r := newReporter(t)
+	deploy(t, r.Engine, leave)
+	writer := Must(Connect(t, r.address).Begin())(t) // the build cannot end before this does
+	defer writer.Rollback()                          //nolint:errcheck // for a test that fails early
+	Must(writer.Exec("delete from assent_task where root = 0"))(t)
+	const halfBuilt = "select count(*) from pg_index where not indisvalid and indrelid = 'assent_task'::regclass"
+
+	ctx, interrupt := context.WithCancel(t.Context())
+	failure := make(chan error, 1)
+	go func() { failure <- r.CreateViews(ctx) }()
+	Eventually(t, "the build began", func() bool { return r.ask(halfBuilt) == "1" })
+	complete(t, r.Engine, start(t, r.Engine, leaveFor("bob")).Tasks[0])
+	if interrupt(); <-failure == nil {
+		t.Fatal("it was not interrupted")
+	}
+	Eventually(t, "the database gave up the build", func() bool {
+		return r.ask("select count(*) from pg_stat_progress_create_index where relid = 'assent_task'::regclass") == "0"
+	})
+	Check(t, writer.Rollback())
+	r.expect("1", halfBuilt)
+
+	Check(t, r.CreateViews(t.Context()))
+	r.expect("0", halfBuilt)
+	r.expectIndexes("6")
 }
 
 func TestThePrintedViewsAreOursToo(t *testing.T) {

@@ -54,16 +54,22 @@ func (v viewSQL) lookUps() map[string]lookUp {
 	}
 }
 
-// indexes fills in some formats for each look-up.
-func (v viewSQL) indexes(formats []string) (statements []string) {
+// indexes fills in some formats for each look-up but those whose indexes are named.
+func (v viewSQL) indexes(formats []string, concurrently string, but []string) (statements []string) {
 	lookUps := v.lookUps()
 	for _, name := range slices.Sorted(maps.Keys(lookUps)) {
+		index := viewMark + "_" + name
+		if slices.Contains(but, index) {
+			continue
+		}
 		for _, format := range formats {
-			statements = append(statements, fmt.Sprintf(format, lookUps[name].table, viewMark+"_"+name, lookUps[name].value("")))
+			statements = append(statements, fmt.Sprintf(format, lookUps[name].table, index, lookUps[name].value(""), concurrently))
 		}
 	}
 	return statements
 }
+
+func (v viewSQL) dropIndexes() []string { return v.indexes(v.DropIndex, v.Concurrently, nil) }
 
 func (v viewSQL) indexed(name string) string {
 	l := v.lookUps()[name]

@@ -40,11 +40,28 @@ type Database interface {
 	Commit(ctx context.Context, statements []Statement) error
 	// Transact runs f in a transaction whose reads see what others have committed.
 	Transact(ctx context.Context, f func(flow.Executor) error) error
-	// Migrate runs f while no other server does.
-	Migrate(ctx context.Context, f func(flow.Executor) error) error
+	// Migrate runs some stages in order, while no other server runs any.
+	Migrate(ctx context.Context, stages ...Stage) error
 	// Classify wraps an error in one of this package's, where one fits.
 	Classify(err error) error
 	Close() error
+}
+
+// Stage is a part of a change to the schema. It is all or nothing, where the database can undo such a change.
+type Stage struct {
+	Run func(flow.Executor) error
+	// Live says that it needs no transaction, and that one would hold up commands with its locks.
+	Live bool
+}
+
+// RunStages is for a database that runs every stage alike.
+func RunStages(on flow.Executor, stages []Stage) error {
+	for _, stage := range stages {
+		if err := stage.Run(on); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Statement is one write.
@@ -122,9 +139,14 @@ func Run(ctx context.Context, tx Writer, statements []Statement) error {
 	return nil
 }
 
-// Transact runs f in a transaction of a pool, and commits unless it fails.
-func Transact(ctx context.Context, pool *sql.DB, f func(flow.Executor) error) error {
-	tx, err := pool.BeginTx(ctx, nil)
+// Beginner is a pool, or one of its connections.
+type Beginner interface {
+	BeginTx(ctx context.Context, options *sql.TxOptions) (*sql.Tx, error)
+}
+
+// Transact runs f in a transaction, and commits unless it fails.
+func Transact(ctx context.Context, on Beginner, f func(flow.Executor) error) error {
+	tx, err := on.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}

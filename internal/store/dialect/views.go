@@ -7,12 +7,16 @@ type ViewSyntax struct {
 	Catalogue string
 	// MindsCase, where not empty, asks whether unquoted names of tables differ by case.
 	MindsCase string
+	// BuiltIndexes, where not empty, lists the indexes that are whole, and so are left as they are.
+	BuiltIndexes string
+	// Concurrently has an index built or dropped while its table is written to, outside any transaction.
+	Concurrently string
 
 	// Create takes a name and a query. It gives a read-only view whose definition has the word assent_report.
 	Create string
 	// CreateMerged is Create for a view that a join should read through, to the indexes of its table.
 	CreateMerged string
-	// CreateIndex and DropIndex take a table, a name and an expression. Either may run twice.
+	// CreateIndex and DropIndex take a table, a name, an expression, and Concurrently or nothing. Either may run twice.
 	CreateIndex, DropIndex []string
 	// Indexed takes the table's alias with its dot, that name and the expression. It gives the value such that the index finds it.
 	Indexed string
