@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/assent-bpm/assent/flow"
+	"github.com/assent-bpm/assent/internal/room"
 )
 
 const (
@@ -47,7 +48,7 @@ func (c *call) readJSON(into any, options ...func(*json.Decoder)) error {
 	if err := checkDensity(text); err != nil {
 		return err
 	}
-	if err := c.awaitRoom(len(text)); err != nil {
+	if err := room.Await(c.ctx, len(text)); err != nil { // it has arrived by now, so a slow sender holds nobody up
 		return err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))))

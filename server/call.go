@@ -24,9 +24,7 @@ type call struct {
 	logger    *slog.Logger
 	jsonLimit int64
 
-	takesTurns bool  // its body may wait for room
-	room       int64 // that it holds
-	streams    bool  // its body is read as the operation goes, so a refusal may come before its end
+	streams bool // its body is read as the operation goes, so a refusal may come before its end
 }
 
 type callKey struct{}

@@ -53,3 +53,19 @@ func TestLargeBodiesTakeTurnsAndGiveBackTheirRoom(t *testing.T) {
 		t.Error("two large bodies were worked on at once")
 	}
 }
+
+func TestRequestsForALargeStoredModelTakeTurns(t *testing.T) {
+	directory := new(crowdedDirectory)
+	engine := enginetest.Open(t, assent.WithDirectory(directory))
+	s := siteOn(t, engine)
+	m := enginetest.Must(engine.Models.Create(t.Context(), `{"process": "p", "steps": [{"approve": "a", "by": ["bob"]}]}`+strings.Repeat(" ", 4<<20+1)))(t)
+	var requests sync.WaitGroup
+	for range 2 {
+		requests.Go(func() {
+			s.run(step{send: "POST /models/" + string(m.ID) + "/publish", body: `{"revision":1}`, status: 200})
+		})
+	}
+	if requests.Wait(); directory.crowded.Load() {
+		t.Error("it was read by two at once")
+	}
+}

@@ -94,7 +94,11 @@ func handle[P, B, A any](o operation, do func(c *call, params P, body B) (A, err
 			c := callOf(ctx)
 			c.request, _ = humago.Unwrap(routed)
 			answer, err := func() (nothing A, _ error) {
-				defer c.leaveRoom() // before the answer, which may be read slowly
+				if o.audience != anyone { // a stranger must not be able to hold the room
+					var leave func()
+					c.ctx, leave = c.server.room.Admit(c.ctx)
+					defer leave() // before the answer, which may be read slowly
+				}
 				var body B
 				if err := c.prepare(o, params, &body); err != nil {
 					return nothing, err
@@ -111,7 +115,7 @@ func (c *call) prepare(o operation, params, body any) error {
 	if o.grantsAccess && c.demo {
 		return flow.ErrForbidden.Refuse("the demo's people and key may not make keys or passwords: use the admin key")
 	}
-	c.jsonLimit, c.takesTurns = o.jsonLimit, o.audience != anyone // a stranger must not be able to hold the room
+	c.jsonLimit = o.jsonLimit
 	if err := c.read(body); err != nil || c.person == nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/assent-bpm/assent/flow"
+	"github.com/assent-bpm/assent/internal/room"
 	"github.com/assent-bpm/assent/roster"
 )
 
@@ -32,7 +33,7 @@ func (l *staffList) read(c *call) error {
 		return err
 	}
 	*l = staffList(files[0])
-	return c.awaitRoom(len(l.Content) * zipRatio)
+	return room.Await(c.ctx, len(l.Content)*zipRatio)
 }
 
 func organisation(r resource) {

@@ -14,9 +14,8 @@ import (
 	"path"
 	"strings"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/assent-bpm/assent"
+	"github.com/assent-bpm/assent/internal/room"
 )
 
 const (
@@ -41,13 +40,13 @@ type server struct {
 	engine *assent.Engine
 	logger *slog.Logger
 	prefix string
-	room   *semaphore.Weighted // see [call.awaitRoom]
+	room   room.Room
 	signInSettings
 }
 
 // New returns the handler of an engine. Callers prove themselves with the engine's [assent.Keys] or [assent.Accounts].
 func New(engine *assent.Engine, options ...Option) http.Handler {
-	s := &server{engine: engine, logger: slog.Default(), room: semaphore.NewWeighted(bodiesRoom)}
+	s := &server{engine: engine, logger: slog.Default(), room: room.New()}
 	s.origins = http.NewCrossOriginProtection()
 	for _, option := range options {
 		option(s)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/assent-bpm/assent"
 	"github.com/assent-bpm/assent/flow"
+	"github.com/assent-bpm/assent/internal/room"
 )
 
 const maxFormFiles = 1000
@@ -37,7 +38,7 @@ func (c *call) readModels(most int) ([]flow.Resource, error) {
 	for _, file := range files {
 		size += len(file.Content)
 	}
-	return files, c.awaitRoom(size)
+	return files, room.Await(c.ctx, size)
 }
 
 func (m oneModel) source(unnamed modelName) assent.Source { return modelFiles(m).sources(unnamed)[0] }

@@ -9,6 +9,7 @@ import (
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/ids"
 	"github.com/assent-bpm/assent/internal/process"
+	"github.com/assent-bpm/assent/internal/room"
 	"github.com/assent-bpm/assent/internal/store"
 )
 
@@ -45,7 +46,7 @@ func (t *turn) release() {
 }
 
 func newUnit(ctx context.Context, c Caller, session store.Session, held *turn) *Unit {
-	u := &Unit{Engine: c.Engine, Session: session, Batch: session.Batch(), At: c.Now(), ctx: ctx, caller: c, held: held}
+	u := &Unit{Engine: c.Engine, Session: session, Batch: session.Batch(), At: c.Now(), ctx: room.Exempt(ctx), caller: c, held: held}
 	if c.admitted != nil {
 		remember(&u.people.users, c.Viewer, *c.admitted)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/assent-bpm/assent"
 	"github.com/assent-bpm/assent/flow"
+	"github.com/assent-bpm/assent/internal/room"
 )
 
 // The bounds of one export, which also has fewer than [flow.MaxCount] rows.
@@ -18,6 +19,9 @@ const (
 	mostFields = 500
 	mostBytes  = 64 << 20 // of text, in all cells
 )
+
+// textPerModelByte is how much text of a workbook takes the memory that one byte of a model does.
+const textPerModelByte = 32
 
 // Reader is whom an export is for.
 type Reader struct {
@@ -53,6 +57,9 @@ func Instances(ctx context.Context, engine *assent.Engine, query flow.InstanceQu
 	e := &export{engine: engine, query: query, words: wordsOf(reader.Language), forms: map[flow.DefinitionID][]flow.Field{}, places: map[column]int{}}
 	// The headings come first in the file, so the instances are read twice and never held all at once.
 	if err := e.eachPage(ctx, e.findColumns); err != nil {
+		return nil, err
+	}
+	if err := room.Await(ctx, e.bytes/textPerModelByte); err != nil {
 		return nil, err
 	}
 	book, err := newWorkbook(reader.Zone, e.headings())

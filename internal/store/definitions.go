@@ -178,5 +178,9 @@ func (s Session) Resource(ctx context.Context, deployment flow.DeploymentID, nam
 	if !found {
 		return nil, NotFound("resource", name)
 	}
-	return s.content(ctx, -id, seq)
+	content, err := s.content(ctx, -id, seq)
+	if err != nil {
+		return nil, err
+	}
+	return content, s.awaitRoom(ctx, content)
 }

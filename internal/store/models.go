@@ -6,6 +6,7 @@ import (
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/ids"
+	"github.com/assent-bpm/assent/internal/room"
 )
 
 const modelColumns = "id, process, name, category, description, kind, revision, updated, updated_by, digest, published, published_digest, stamp"
@@ -114,7 +115,18 @@ func (s Session) ModelWithContent(ctx context.Context, id flow.ModelID) (m Model
 	if err == nil && m.ID == "" {
 		err = NotFound("model", string(id))
 	}
+	if err == nil {
+		err = s.awaitRoom(ctx, content)
+	}
 	return m, content, err
+}
+
+// awaitRoom comes before any stored model is handed out, since whoever asks for one may parse it.
+func (s Session) awaitRoom(ctx context.Context, model []byte) error {
+	if s.InTransaction() { // someone in the room may need its locks or its connection
+		return nil
+	}
+	return room.Await(ctx, len(model))
 }
 
 // Models lists models, newest first.
