@@ -34,6 +34,12 @@ func tally(result *flow.BatchResult, about flow.Refusal, err error) error {
 // ApproveAll approves up to 200 tasks, each by itself: one that is refused does not stop the others.
 // A task that is named twice counts once.
 func (s Tasks) ApproveAll(ctx context.Context, tasks []flow.TaskVersion, action flow.Action) (flow.BatchResult, error) {
+	return engine.Once(ctx, s.v.open().caller, engine.Named("approveAll", tasks, action), func() (flow.BatchResult, error) {
+		return s.approveAll(ctx, tasks, action)
+	})
+}
+
+func (s Tasks) approveAll(ctx context.Context, tasks []flow.TaskVersion, action flow.Action) (flow.BatchResult, error) {
 	result := flow.BatchResult{Refused: []flow.Refusal{}}
 	if len(tasks) > mostApprovedAtOnce {
 		return result, flow.ErrLimit.Refuse("at most %d tasks may be approved at once", mostApprovedAtOnce).OnField("tasks")
@@ -61,6 +67,12 @@ func (s Tasks) ApproveAll(ctx context.Context, tasks []flow.TaskVersion, action 
 // HandOver transfers all of a leaver's tasks, and their seats whose turn has yet to come, in the instances that the
 // acting person manages. Each instance is a command by itself, and those that cannot be changed are listed.
 func (s Tasks) HandOver(ctx context.Context, from string, referral flow.Referral) (flow.BatchResult, error) {
+	return engine.Once(ctx, s.v.open().caller, engine.Named("handOverAll", from, referral), func() (flow.BatchResult, error) {
+		return s.handOverAll(ctx, from, referral)
+	})
+}
+
+func (s Tasks) handOverAll(ctx context.Context, from string, referral flow.Referral) (flow.BatchResult, error) {
 	result := flow.BatchResult{Refused: []flow.Refusal{}}
 	if err := cmp.Or(process.RequireName("from", from), process.RequireName("to", referral.To)); err != nil {
 		return result, err

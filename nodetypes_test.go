@@ -146,6 +146,32 @@ func TestAPublishedVersionKeepsItsTypes(t *testing.T) {
 	same(t, "editing it brings the type back", len(enginetest.Must(engine.NodeTypes.List(ctx))(t)), 3)
 }
 
+func TestOpeningAndEditingAnOldVersionRewindsNoType(t *testing.T) {
+	o, ctx := newOffice(t), t.Context()
+	design := func(topic, name string) string {
+		return textDesign(`{}`, fmt.Sprintf(`"name": %q, "nodeTypes": [{"key": "sms", "name": "Text", "runs": {"topic": %q}}], `, name, topic))
+	}
+	topic := func() string { return enginetest.Must(o.NodeTypes.List(ctx))(t)[2].Runs.Topic }
+	old := o.deploy(design("old", "a"))
+	o.deploy(design("new", "a"))
+
+	m := enginetest.Must(o.Models.FromDefinition(ctx, string(old)))(t)
+	same(t, "once it is opened", topic(), "new")
+	m = o.save(o.save(m, design("old", "b")), design("old", "c"))
+	same(t, "once something else is edited", topic(), "new")
+	enginetest.Must(o.publish(m))(t)
+	same(t, "once it is published", topic(), "old")
+	m = o.save(m, design("edited", "c"))
+	same(t, "once the type is edited", topic(), "edited")
+
+	enginetest.Check(t, o.NodeTypes.Delete(ctx, "sms"))
+	o.save(m, design("edited", "d"))
+	same(t, "a save brings it back", topic(), "edited")
+	enginetest.Check(t, o.NodeTypes.Delete(ctx, "sms"))
+	enginetest.Must(o.Models.FromDefinition(ctx, string(old)))(t)
+	same(t, "and so does opening", topic(), "old")
+}
+
 func TestEditingBPMNBringsBackATypeThatItCarries(t *testing.T) {
 	o, ctx := newOffice(t), t.Context()
 	enginetest.Must(o.NodeTypes.Put(ctx, sms(t)))(t)

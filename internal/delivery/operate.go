@@ -126,7 +126,11 @@ func (i Intervention) One(ctx context.Context, c engine.Caller, event flow.Event
 }
 
 // All acts on those of some deliveries that are unfinished, in small transactions, and returns how many they were.
-func (i Intervention) All(ctx context.Context, c engine.Caller, selection flow.DeliverySelection) (count int, err error) {
+func (i Intervention) All(ctx context.Context, c engine.Caller, selection flow.DeliverySelection) (int, error) {
+	return engine.Once(ctx, c, engine.Named(i.Action+"AllDeliveries", i, selection), func() (int, error) { return i.all(ctx, c, selection) })
+}
+
+func (i Intervention) all(ctx context.Context, c engine.Caller, selection flow.DeliverySelection) (count int, err error) {
 	if _, err := c.Admit(ctx); err != nil {
 		return 0, err
 	}

@@ -38,13 +38,16 @@ func (c candidate) pinsCalls() bool {
 
 // Deploy publishes the processes of some files, all or none.
 func (c Caller) Deploy(ctx context.Context, files []flow.Resource, served Served) (flow.Deployment, error) {
-	r, err := c.prepare(ctx, files, served)
-	if err != nil {
-		return flow.Deployment{}, err
-	}
-	deployment, err := Do(ctx, c, Named("deploy", r.digest), func(u *Unit) (flow.Deployment, error) { return u.deploy(r.files, r.digest, r.candidates) })
-	deployment.Warnings = r.warnings
-	return deployment, err
+	r, unfit := c.prepare(ctx, files, served)
+	// The check and what it makes of the files depend on the catalogue, which may change before a request is sent again.
+	return Do(ctx, c, Named("deploy", digestOf(files...)), func(u *Unit) (flow.Deployment, error) {
+		if unfit != nil {
+			return flow.Deployment{}, unfit
+		}
+		deployment, err := u.deploy(r.files, r.digest, r.candidates)
+		deployment.Warnings = r.warnings
+		return deployment, err
+	})
 }
 
 // release is some files that have passed the check, with the BPMN that was made of them.

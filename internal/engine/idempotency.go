@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -38,6 +39,30 @@ func (c Caller) Part(name string) Caller {
 		c.IdempotencyKey = hex.EncodeToString(short[:])
 	}
 	return c
+}
+
+// Once runs work that is many commands, and keeps its whole answer under the caller's idempotency key.
+// Work that broke off is done again, so each of its commands should have a [Caller.Part] of the key.
+func Once[T any](ctx context.Context, c Caller, command Command, work func() (T, error)) (answer T, err error) {
+	once, err := newOnce(c.IdempotencyKey, c.Viewer, command)
+	if err != nil {
+		return answer, err
+	}
+	if once == nil {
+		return work()
+	}
+	u := newUnit(ctx, c, c.Session(), nil)
+	if answered, err := replay(u, u.Session, once, &answer); answered || err != nil {
+		return answer, err
+	}
+	if answer, err = work(); err != nil {
+		return answer, err
+	}
+	// An answer that a database might refuse for its size is put together again from those of the parts.
+	if text, err := json.Marshal(answer); err != nil || len(text) > flow.MaxVariableBytes {
+		return answer, err
+	}
+	return Do(ctx, c, command, func(*Unit) (T, error) { return answer, nil })
 }
 
 // decideOnce gives the first answer again, or else decides and stores the answer with the change.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/format"
+	"github.com/assent-bpm/assent/internal/format/nodetype"
 	"github.com/assent-bpm/assent/internal/ids"
 	"github.com/assent-bpm/assent/internal/model"
 	"github.com/assent-bpm/assent/internal/store"
@@ -49,7 +50,7 @@ func clip(text string, runes int) string {
 }
 
 // saveDraft gives a model its next revision.
-func (u *Unit) saveDraft(m store.Model, d draft) (flow.ModelSummary, error) {
+func (u *Unit) saveDraft(m store.Model, d draft) flow.ModelSummary {
 	m.ID = cmp.Or(m.ID, flow.ModelID(ids.Key{Root: ids.New()}.String()))
 	if d.Readable || m.Revision == 0 { // a slip in the syntax does not take its name away
 		m.Kind, m.Key, m.Name = flow.ModelKind(d.Kind), clip(d.Key, flow.MaxNameLength), clip(d.Name, flow.MaxNameLength)
@@ -58,7 +59,7 @@ func (u *Unit) saveDraft(m store.Model, d draft) (flow.ModelSummary, error) {
 	m.Revision, m.Updated, m.UpdatedBy, m.Digest = m.Revision+1, u.At, u.caller.Viewer, d.digest
 	u.Batch.PutModel(m)
 	u.Batch.PutModelContent(m, d.content)
-	return m.Summary(), u.register(d.Types)
+	return m.Summary()
 }
 
 // saving runs a command that saves some content. The answer that an idempotency key keeps does not hold it again.
@@ -77,12 +78,39 @@ func (c Caller) saving(ctx context.Context, command Command, content []byte, fin
 		if err != nil {
 			return flow.ModelSummary{}, err
 		}
-		return u.saveDraft(m, d)
+		types, err := u.editedTypes(ctx, m, d.Types)
+		if err != nil {
+			return flow.ModelSummary{}, err
+		}
+		return u.saveDraft(m, d), u.register(types)
 	})
 	if err != nil {
 		return flow.Model{}, err
 	}
 	return flow.Model{ModelSummary: summary, Content: string(content)}, nil
+}
+
+// editedTypes has a save replace only the types whose declaration it changes. One that the draft
+// already had is as of some earlier day, like one that it carries, and must not undo what has been entered since.
+func (u *Unit) editedTypes(ctx context.Context, m store.Model, types model.NodeTypes) (edited model.NodeTypes, _ error) {
+	if m.Revision == 0 || len(types.Declared) == 0 {
+		return types, nil
+	}
+	known, err := u.catalogue()
+	if err != nil || !slices.ContainsFunc(types.Declared, func(t flow.NodeType) bool { return !nodetype.Alike(known[t.Key], t) }) {
+		return types, err
+	}
+	_, content, err := u.Session.ModelWithContent(ctx, m.ID)
+	before := nodetype.ByKey(format.Describe(content).Types.Declared)
+	for _, t := range types.Declared {
+		if nodetype.Alike(before[t.Key], t) {
+			edited.Carried = append(edited.Carried, t)
+		} else {
+			edited.Declared = append(edited.Declared, t)
+		}
+	}
+	edited.Carried = append(edited.Carried, types.Carried...)
+	return edited, err
 }
 
 // CreateModel saves a new model.
@@ -110,42 +138,65 @@ func mustBeAt(m store.Model, revision int) error {
 		Coded(flow.CodeStaleModel, "by", m.UpdatedBy, "at", at, "revision", strconv.Itoa(m.Revision)).OnField("revision")
 }
 
+// opened is what an idempotency key keeps of a version that was made a draft.
+type opened struct {
+	Model   flow.ModelSummary
+	Version flow.Definition
+}
+
 // ModelFromDefinition makes a version the draft of its key's model, which is created if there is none.
 func (c Caller) ModelFromDefinition(ctx context.Context, name string) (flow.Model, error) {
-	d, err := c.Session().Definition(ctx, name, "")
+	version, err := c.Session().Definition(ctx, name, "")
 	if err != nil {
 		return flow.Model{}, err
 	}
-	content, err := editableSource(ctx, c.Session(), d.Definition)
+	content, err := editableSource(ctx, c.Session(), version.Definition)
 	if err != nil {
 		return flow.Model{}, err
 	}
-	return c.saving(ctx, Named("modelFromDefinition", name), content, func(u *Unit) (m store.Model, _ error) {
-		newest, err := u.Session.Definition(ctx, d.Key, "")
-		if err != nil {
-			return m, err
-		}
-		models, err := u.Session.ModelsOf(ctx, d.Key)
-		if err != nil {
-			return m, err
-		}
-		if len(models) > 0 {
-			m = models[max(slices.IndexFunc(models, func(m store.Model) bool { return m.Published == newest.ID }), 0)]
-		}
-		used, err := world{u}.Definition(d.ID)
-		if err == nil { // the draft needs those that have been deleted since
-			err = u.register(model.NodeTypes{Carried: used.Model.Types.Carried})
-		}
-		if err != nil {
-			return m, err
-		}
-		published := content
-		if newest.ID != d.ID {
-			published, err = editableSource(ctx, u.Session, newest.Definition)
-		}
-		m.Published, m.PublishedDigest = newest.ID, contentDigest(published)
-		return m, err
+	d, err := newDraft(content)
+	if err != nil {
+		return flow.Model{}, err
+	}
+	done, err := Do(ctx, c, Named("modelFromDefinition", name), func(u *Unit) (opened, error) {
+		summary, err := u.openVersion(ctx, version.Definition, d)
+		return opened{summary, version.Definition}, err
 	})
+	if err == nil && done.Version.ID != version.ID { // the key has had a new version since the request was first sent
+		content, err = editableSource(ctx, c.Session(), done.Version)
+	}
+	if err != nil {
+		return flow.Model{}, err
+	}
+	return flow.Model{ModelSummary: done.Model, Content: string(content)}, nil
+}
+
+func (u *Unit) openVersion(ctx context.Context, version flow.Definition, d draft) (none flow.ModelSummary, _ error) {
+	newest, err := u.Session.Definition(ctx, version.Key, "")
+	if err != nil {
+		return none, err
+	}
+	models, err := u.Session.ModelsOf(ctx, version.Key)
+	if err != nil {
+		return none, err
+	}
+	var m store.Model
+	if len(models) > 0 {
+		m = models[max(slices.IndexFunc(models, func(m store.Model) bool { return m.Published == newest.ID }), 0)]
+	}
+	published := d.content
+	if newest.ID != version.ID {
+		if published, err = editableSource(ctx, u.Session, newest.Definition); err != nil {
+			return none, err
+		}
+	}
+	m.Published, m.PublishedDigest = newest.ID, contentDigest(published)
+	used, err := world{u}.Definition(version.ID)
+	if err != nil {
+		return none, err
+	}
+	// All its types are as of its day, so they only bring back those that have been deleted since.
+	return u.saveDraft(m, d), u.register(model.NodeTypes{Carried: slices.Concat(d.Types.Declared, used.Model.Types.Carried, d.Types.Carried)})
 }
 
 // editableSource returns the file that a definition was made from, as a designer opens it.

@@ -13,17 +13,37 @@ import (
 
 // Move moves some instances, or a page of those of a version, each in a command of its own.
 // After an error that is no refusal, the report has those that were done before it.
-func (c Caller) Move(ctx context.Context, request flow.Move) (report flow.MoveReport, err error) {
+func (c Caller) Move(ctx context.Context, request flow.Move) (_ flow.MoveReport, err error) {
 	if c, err = c.Admit(ctx); err != nil {
-		return report, err
+		return flow.MoveReport{}, err
 	}
-	move, chosen, err := c.prepareMove(ctx, request, &report)
+	if request.DryRun {
+		c.IdempotencyKey = ""
+	}
+	return Once(ctx, c, Named("moveAll", request), func() (flow.MoveReport, error) { return c.moveAll(ctx, request) })
+}
+
+// movePage is what a request comes to at one moment. It is kept under an idempotency key, so a move that broke off goes on with the same.
+type movePage struct {
+	From, To  flow.DefinitionID
+	Instances []flow.InstanceID
+	Next      string
+	Total     int
+}
+
+func (c Caller) moveAll(ctx context.Context, request flow.Move) (report flow.MoveReport, err error) {
+	w := world{newUnit(ctx, c, c.Session(), nil)}
+	page, err := Once(ctx, c.Part("page"), Named("chooseMove", request), func() (movePage, error) { return w.choosePage(request) })
 	if err != nil {
 		return report, err
 	}
-	report.Items = make([]flow.Moved, 0, len(chosen))
-	request.Instances, request.After = nil, "" // an idempotency key stands for the move of one instance
-	for _, id := range chosen {
+	move, _, to, err := w.newMove(page.From, string(page.To), request)
+	if err != nil {
+		return report, err
+	}
+	report = flow.MoveReport{To: to, Next: page.Next, Total: page.Total, Items: make([]flow.Moved, 0, len(page.Instances))}
+	request.Instances = nil // the page's key stands for them
+	for _, id := range page.Instances {
 		moved, err := c.moveOne(ctx, id, move, request)
 		if errors.Is(err, process.ErrUnreadable) && !errors.Is(err, flow.ErrRetry) && ctx.Err() == nil { // it must not keep the others back
 			c.Logger.ErrorContext(ctx, "an instance could not be moved", "instance", id, "error", err)
@@ -40,43 +60,46 @@ func (c Caller) Move(ctx context.Context, request flow.Move) (report flow.MoveRe
 	return report, nil
 }
 
-func (c Caller) prepareMove(ctx context.Context, request flow.Move, report *flow.MoveReport) (*process.Move, []flow.InstanceID, error) {
+func (w world) choosePage(request flow.Move) (movePage, error) {
 	switch {
 	case (request.From == "") == (len(request.Instances) == 0):
-		return nil, nil, flow.ErrInvalid.Refuse("name either some instances, or in from the version whose instances are to be moved").OnField("instances")
+		return movePage{}, flow.ErrInvalid.Refuse("name either some instances, or in from the version whose instances are to be moved").OnField("instances")
 	case len(request.Instances) > flow.MaxPageSize:
-		return nil, nil, flow.ErrLimit.Refuse("at most %d instances may be named at once", flow.MaxPageSize).OnField("instances")
+		return movePage{}, flow.ErrLimit.Refuse("at most %d instances may be named at once", flow.MaxPageSize).OnField("instances")
 	}
 	if err := cmp.Or(process.RequireName("to", request.To), process.CheckName("from", string(request.From))); err != nil {
-		return nil, nil, err
+		return movePage{}, err
 	}
-	w := world{newUnit(ctx, c, c.Session(), nil)}
-	to, err := w.Current(request.To, "")
+	_, from, to, err := w.newMove(request.From, request.To, request)
+	page := movePage{From: from.ID, To: to.ID, Instances: request.Instances, Total: len(request.Instances)}
+	if err != nil || request.From == "" {
+		return page, err
+	}
+	listed, err := w.u.Session.SubmittedOn(w.u.ctx, from.ID, flow.Paging{After: request.After, Limit: request.Limit, Count: request.After == ""})
+	for _, instance := range listed.Items {
+		page.Instances = append(page.Instances, instance.ID)
+	}
+	if page.Next = listed.Next; listed.Total != nil {
+		page.Total = *listed.Total
+	}
+	return page, err
+}
+
+// newMove also gives the versions that the names stand for. There need be none to move from.
+func (w world) newMove(fromName flow.DefinitionID, toName string, request flow.Move) (move *process.Move, from, to flow.Definition, err error) {
+	target, err := w.Current(toName, "")
 	if err != nil {
-		return nil, nil, err
+		return nil, from, to, err
 	}
-	if report.To = to.Definition; request.From == "" {
-		report.Total = len(request.Instances)
-		move, err := process.NewMove(nil, to, request)
-		return move, request.Instances, err
+	var source *process.Definition
+	if fromName != "" {
+		if source, err = w.Current(string(fromName), ""); err != nil {
+			return nil, from, to, err
+		}
+		from = source.Definition
 	}
-	from, err := w.Current(string(request.From), "")
-	if err != nil {
-		return nil, nil, err
-	}
-	move, err := process.NewMove(from, to, request)
-	if err != nil {
-		return nil, nil, err
-	}
-	page, err := c.Session().SubmittedOn(ctx, from.ID, flow.Paging{After: request.After, Limit: request.Limit, Count: request.After == ""})
-	chosen := make([]flow.InstanceID, len(page.Items))
-	for i, instance := range page.Items {
-		chosen[i] = instance.ID
-	}
-	if report.Next = page.Next; page.Total != nil {
-		report.Total = *page.Total
-	}
-	return move, chosen, err
+	move, err = process.NewMove(source, target, request)
+	return move, from, target.Definition, err
 }
 
 // moveOne does a dry run by the very same rule, on an instance that is then dropped.
@@ -95,7 +118,7 @@ func (c Caller) moveOne(ctx context.Context, id flow.InstanceID, move *process.M
 	}
 	name := "move"
 	if request.DryRun {
-		name, c.IdempotencyKey = "tryMove", ""
+		name = "tryMove"
 	}
 	answer, err := Do(ctx, c.Part(string(id)), Named(name, id, request), decide)
 	if err != nil {

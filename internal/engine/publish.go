@@ -11,17 +11,20 @@ import (
 	"github.com/assent-bpm/assent/internal/store"
 )
 
+// publishing is what an idempotency key keeps of a publication. The model's content is in the deployment.
+type publishing struct {
+	flow.PublishedModel
+	Deployment flow.DeploymentID
+	File       string
+}
+
 // Publish deploys a model, and notes the version in it, in one transaction.
 func (c Caller) Publish(ctx context.Context, id flow.ModelID, p flow.Publication, served Served) (flow.PublishedModel, error) {
-	read, content, err := c.Session().ModelWithContent(ctx, id)
-	if err = cmp.Or(err, mustBeAt(read, p.Revision)); err != nil {
-		return flow.PublishedModel{}, err
-	}
-	r, err := c.prepare(ctx, []flow.Resource{format.Design(read.Key, content)}, served)
-	if err != nil {
-		return flow.PublishedModel{}, err
-	}
-	published, err := Do(ctx, c, Named("publish", id, p), func(u *Unit) (answer flow.PublishedModel, _ error) {
+	r, unfit := c.prepareModel(ctx, id, p.Revision, served)
+	done, err := Do(ctx, c, Named("publish", id, p), func(u *Unit) (answer publishing, _ error) {
+		if unfit != nil { // only now, since a request that is sent again gets its answer whatever has changed
+			return answer, unfit
+		}
 		m, err := u.Session.Model(ctx, id)
 		if err = cmp.Or(err, mustBeAt(m, p.Revision)); err != nil {
 			return answer, err
@@ -35,12 +38,28 @@ func (c Caller) Publish(ctx context.Context, id flow.ModelID, p flow.Publication
 		}
 		m.Published, m.PublishedDigest = deployment.Definitions[0].ID, m.Digest
 		u.Batch.PutModel(m)
-		return flow.PublishedModel{Model: flow.Model{ModelSummary: m.Summary()}, Definition: deployment.Definitions[0]}, nil
+		answer.Model.ModelSummary, answer.Definition, answer.Problems = m.Summary(), deployment.Definitions[0], append(flow.Problems{}, r.warnings...)
+		answer.Deployment, answer.File = deployment.ID, r.files[0].Name
+		return answer, nil
 	})
-	if err == nil {
-		published.Model.Content, published.Problems = string(content), append(flow.Problems{}, r.warnings...)
+	if err != nil {
+		return flow.PublishedModel{}, err
 	}
-	return published, err
+	if unfit == nil {
+		done.Model.Content = string(r.files[0].Content)
+		return done.PublishedModel, nil
+	}
+	content, err := c.Session().Resource(ctx, done.Deployment, done.File)
+	done.Model.Content = string(content)
+	return done.PublishedModel, err
+}
+
+func (c Caller) prepareModel(ctx context.Context, id flow.ModelID, revision int, served Served) (release, error) {
+	m, content, err := c.Session().ModelWithContent(ctx, id)
+	if err = cmp.Or(err, mustBeAt(m, revision)); err != nil {
+		return release{}, err
+	}
+	return c.prepare(ctx, []flow.Resource{format.Design(m.Key, content)}, served)
 }
 
 // mustFollow refuses to supersede a version that is not from the same file as one of the known ones.
