@@ -12,7 +12,7 @@ import (
 	"github.com/assent-bpm/assent/flow"
 )
 
-var errNotData = errors.New("an object of the engine is not data: use one of its properties")
+var errNotData = errors.New("an object of the engine is not data: use one of its properties or methods")
 
 // Format returns a normal value as Java prints it, except that null is empty,
 // a number keeps its digits, a date is in ISO 8601 and an object's keys are sorted.

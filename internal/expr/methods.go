@@ -1,12 +1,10 @@
 package expr
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"time"
+	"strings"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/value"
@@ -47,9 +45,14 @@ func taking[T, A, R any](convert func(any) (A, error), apply func(T, A) R) metho
 
 func asGiven(v any) (any, error) { return v, nil }
 
+// isMethod reports whether a.name(x) is taken for a method until it runs. Most calls of add are of
+// a bean or would change a list, and should get the warning for an unknown function.
 func isMethod(name string) bool {
+	if name == "add" {
+		return false
+	}
 	return textMethods[name].apply != nil || numberMethods[name].apply != nil || dateMethods[name].apply != nil ||
-		listMethods[name].apply != nil || objectMethods[name].apply != nil || commonMethods[name].apply != nil
+		listMethods[name].apply != nil || objectMethods[name].apply != nil || commonMethods[name].apply != nil || nodeMethods[name].apply != nil
 }
 
 func callMethod(receiver any, name string, args []any) (any, error) {
@@ -76,8 +79,14 @@ func callMethod(receiver any, name string, args []any) (any, error) {
 		if date, ok := toInstant(receiver); ok {
 			return m.call(date, name, args)
 		}
+		if date, layout, ok := toLocal(receiver); ok {
+			return callLocal(date, layout, name, args)
+		}
 	}
 	if m, ok := commonMethods[name]; ok {
+		return m.call(receiver, name, args)
+	}
+	if m, ok := nodeMethods[name]; ok {
 		return m.call(receiver, name, args)
 	}
 	return nil, fmt.Errorf("%s has no method %.40s()", describe(receiver), name)
@@ -113,23 +122,34 @@ func property(target, key any) (any, error) {
 var commonMethods = map[string]method[any]{
 	"equals":   taking(asGiven, Equal),
 	"toString": getter(Format),
-
-	// Flowable holds JSON variables as Jackson nodes, so its models unwrap them with these.
-	"asText":    getter(Format),
-	"asInt":     {0, 0, wholeValue[any]},
-	"asLong":    {0, 0, wholeValue[any]},
-	"asDouble":  {0, 0, fractionalValue[any]},
-	"asBoolean": {0, 0, func(v any, _ []any) (any, error) { return toBool(v) }},
 }
 
 var numberMethods = map[string]method[flow.Number]{
 	"intValue":    {0, 0, wholeValue[flow.Number]},
 	"longValue":   {0, 0, wholeValue[flow.Number]},
 	"doubleValue": {0, 0, fractionalValue[flow.Number]},
+	"floatValue":  {0, 0, fractionalValue[flow.Number]},
+
+	// Java keeps money in a BigDecimal, and these are its methods.
+	"add":           arithmetic("+"),
+	"subtract":      arithmetic("-"),
+	"multiply":      arithmetic("*"),
+	"divide":        arithmetic("/"),
+	"negate":        {0, 0, func(n flow.Number, _ []any) (any, error) { return calculate("-", nil, n) }},
+	"abs":           getter(func(n flow.Number) flow.Number { return flow.Number(strings.TrimPrefix(string(n), "-")) }),
+	"toPlainString": getter(func(n flow.Number) string { return string(n) }),
+	"signum": {0, 0, func(n flow.Number, _ []any) (any, error) {
+		order, err := compare(n, value.Int(0))
+		return value.Int(order), err
+	}},
 	"compareTo": {1, 1, func(n flow.Number, args []any) (any, error) {
 		order, err := compare(n, args[0])
 		return value.Int(order), err
 	}},
+}
+
+func arithmetic(operator string) method[flow.Number] {
+	return method[flow.Number]{1, 1, func(n flow.Number, args []any) (any, error) { return calculate(operator, n, args[0]) }}
 }
 
 func wholeValue[T any](v T, _ []any) (any, error) {
@@ -147,6 +167,16 @@ var listMethods = map[string]method[[]any]{
 	"isEmpty":  getter(func(list []any) bool { return len(list) == 0 }),
 	"contains": taking(asGiven, contains),
 	"indexOf":  taking(asGiven, func(list []any, item any) flow.Number { return value.Int(indexOf(list, item)) }),
+	"containsAll": {1, 1, func(list []any, args []any) (any, error) {
+		items, ok := args[0].([]any)
+		if !ok {
+			return nil, fmt.Errorf("%s is not a list", describe(args[0]))
+		}
+		if len(list)*len(items) > maxProducedBytes {
+			return nil, flow.ErrLimit.Refuse("the lists are too long to compare")
+		}
+		return holdsAll(list, items)
+	}},
 	"get": {1, 1, func(list []any, args []any) (any, error) {
 		i, err := toIndex(args[0])
 		if err != nil {
@@ -190,6 +220,7 @@ var objectMethods = map[string]method[map[string]any]{
 	"get":         taking(toText, func(object map[string]any, key string) any { return object[key] }),
 	"containsKey": taking(toText, hasKey),
 	"has":         taking(toText, hasKey),
+	"hasNonNull":  taking(toText, func(object map[string]any, key string) bool { return object[key] != nil }),
 	"containsValue": taking(asGiven, func(object map[string]any, item any) bool {
 		return contains(slices.Collect(maps.Values(object)), item)
 	}),
@@ -219,51 +250,4 @@ func inKeyOrder(object map[string]any, item func(key string) any) []any {
 		list = append(list, item(key))
 	}
 	return list
-}
-
-var dateMethods = map[string]method[time.Time]{
-	"before":       taking(toDate, time.Time.Before),
-	"isBefore":     taking(toDate, time.Time.Before),
-	"after":        taking(toDate, time.Time.After),
-	"isAfter":      taking(toDate, time.Time.After),
-	"compareTo":    taking(toDate, func(a, b time.Time) flow.Number { return value.Int(a.Compare(b)) }),
-	"getTime":      getter(epochMillis),
-	"toEpochMilli": getter(epochMillis),
-	"toInstant":    getter(time.Time.UTC),
-	"plusDays":     shift(24 * time.Hour),
-	"plusHours":    shift(time.Hour),
-	"plusMinutes":  shift(time.Minute),
-	"plusSeconds":  shift(time.Second),
-	"minusDays":    shift(-24 * time.Hour),
-	"minusHours":   shift(-time.Hour),
-	"minusMinutes": shift(-time.Minute),
-	"minusSeconds": shift(-time.Second),
-}
-
-func toDate(v any) (time.Time, error) {
-	date, ok := toInstant(v)
-	if !ok {
-		return date, fmt.Errorf("%s is not a date, nor an instant such as 2026-01-05T09:00:00Z", describe(v))
-	}
-	return date, nil
-}
-
-func epochMillis(date time.Time) flow.Number {
-	return flow.Number(strconv.FormatInt(date.UnixMilli(), 10))
-}
-
-func shift(unit time.Duration) method[time.Time] {
-	const pastAnyDate = 1 << 40 // seconds; keeps the product below from overflowing
-	return method[time.Time]{1, 1, func(date time.Time, args []any) (any, error) {
-		count, err := Int(args[0])
-		if err != nil {
-			return nil, err
-		}
-		seconds := min(max(int64(count), -pastAnyDate), pastAnyDate) * int64(unit/time.Second)
-		moved := time.Unix(date.Unix()+seconds, int64(date.Nanosecond())).UTC()
-		if moved.Year() < 0 || moved.Year() > 9999 {
-			return nil, errors.New("the date would be outside the years 0 to 9999")
-		}
-		return moved, nil
-	}}
 }

@@ -40,7 +40,7 @@ var textMethods = map[string]method[string]{
 	"replaceAll":       {2, 2, replaceMatches(maxMatches + 1)},
 	"replaceFirst":     {2, 2, replaceMatches(1)},
 	"matches":          {1, 1, matches},
-	"split":            {1, 1, split},
+	"split":            {1, 2, split},
 }
 
 // onlyText is for Java's CharSequence parameters, to which nothing converts.
@@ -111,7 +111,18 @@ func toPattern(v any) (*regexp.Regexp, error) {
 	if len(pattern) > maxPatternBytes {
 		return nil, flow.ErrLimit.Refuse("the pattern is longer than %d bytes", maxPatternBytes)
 	}
-	return regexp.Compile(pattern)
+	return regexp.Compile(javaEscape.ReplaceAllStringFunc(pattern, respell))
+}
+
+// javaEscape matches every escape, so that an escaped backslash begins none.
+var javaEscape = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|[pP]\{Is\w+\}|.)`)
+
+// respell writes Java's \u4e00 and \p{IsHan} as RE2 does.
+func respell(escape string) string {
+	if code, ok := strings.CutPrefix(escape, `\u`); ok && code != "" {
+		return `\x{` + code + "}"
+	}
+	return strings.Replace(escape, "{Is", "{", 1)
 }
 
 func findMatches(s string, pattern any, limit int) ([][]int, error) {
@@ -138,8 +149,14 @@ func matches(s string, args []any) (any, error) {
 	return match != nil && match[0] == 0 && match[1] == len(s), nil
 }
 
-// split drops empty pieces from the end, as Java does.
-func split(s string, args []any) (any, error) {
+// split drops empty pieces from the end, as Java does, unless it is given a limit other than 0.
+func split(s string, args []any) (_ any, err error) {
+	limit := 0
+	if len(args) > 1 {
+		if limit, err = toIndex(args[1]); err != nil {
+			return nil, err
+		}
+	}
 	found, err := findMatches(s, args[0], maxMatches+1)
 	if err != nil {
 		return nil, err
@@ -147,13 +164,13 @@ func split(s string, args []any) (any, error) {
 	var pieces []any
 	from := 0
 	for _, match := range found {
-		if match[1] > 0 { // an empty match at the start makes no piece
+		if match[1] > 0 && len(pieces)+1 != limit { // an empty match at the start makes no piece
 			pieces = append(pieces, s[from:match[0]])
 			from = match[1]
 		}
 	}
 	pieces = append(pieces, s[from:])
-	for s != "" && len(pieces) > 0 && pieces[len(pieces)-1] == "" {
+	for limit == 0 && s != "" && len(pieces) > 0 && pieces[len(pieces)-1] == "" {
 		pieces = pieces[:len(pieces)-1]
 	}
 	return pieces, nil
