@@ -54,7 +54,7 @@ func (in *Instance) aggregate(body *Execution, items []*Execution, overview bool
 				return err
 			}
 		}
-		owner := body.parent.owner(target)
+		owner := body.parent.home(target)
 		if aggregation.Transient && !overview {
 			in.unset(owner, owner.Ref, owner.Vars, target)
 			owner.setTransient(target, list)
@@ -90,7 +90,7 @@ func hasOverview(loop *model.Loop) bool {
 func (in *Instance) dropOverviews(body *Execution) {
 	for _, aggregation := range body.node.Loop.Aggregations {
 		if target, err := in.at(body).text("aggregation target", aggregation.Target); err == nil && aggregation.Overview {
-			owner := body.parent.owner(target)
+			owner := body.parent.home(target)
 			in.unset(owner, owner.Ref, owner.Vars, target)
 		}
 	}

@@ -77,7 +77,7 @@ func (in *Instance) callStart(x *Execution) (start flow.Start, err error) {
 	}
 	start.Variables = flow.Variables{}
 	if call.InheritVariables {
-		start.Variables = in.visible(x)
+		start.Variables = in.inheritable(x)
 	}
 	return start, at.mapInto(start.Variables, call.In)
 }

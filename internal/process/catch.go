@@ -112,14 +112,18 @@ func (in *Instance) deafenTo(x *Execution, matches func(node string) bool) {
 	}
 }
 
-// fire acts on an event that x was waiting for. The variables are set where the event's own token can see them.
+// fire acts on an event that x was waiting for. As in Flowable, a boundary event sets its
+// variables from within its activity, and any other from the token that it moves.
 func (in *Instance) fire(x *Execution, event *model.Node, values flow.Variables) (err error) {
 	token := x
 	switch {
 	case event.Kind == model.StartEvent:
 		token, err = in.handle(x, event)
 	case event.Kind == model.BoundaryEvent:
-		token, err = in.crossBoundary(x, event)
+		if err := in.takePayload(x, event, values); err != nil {
+			return err
+		}
+		return in.crossBoundary(x, event)
 	case x.node.Kind == model.EventGateway:
 		err = in.winRace(x, event)
 	default:
@@ -128,23 +132,27 @@ func (in *Instance) fire(x *Execution, event *model.Node, values flow.Variables)
 	if err != nil {
 		return err
 	}
+	return in.takePayload(token, event, values)
+}
+
+func (in *Instance) takePayload(x *Execution, event *model.Node, values flow.Variables) (err error) {
 	if mappings := event.Event.Received; len(mappings) > 0 && (len(values) > 0 || event.Is(model.Error)) {
-		if values, err = in.at(token).blaming(event).received(values, mappings); err != nil {
+		if values, err = in.at(x).blaming(event).received(values, mappings); err != nil {
 			return err
 		}
 	}
-	return each(token, values, in.set)
+	return each(x, values, in.set)
 }
 
-func (in *Instance) crossBoundary(host *Execution, event *model.Node) (*Execution, error) {
-	token := in.launch(host.parent, event, host.Visit.Seq)
+func (in *Instance) crossBoundary(host *Execution, event *model.Node) error {
+	in.launch(host.parent, event, host.Visit.Seq)
 	if !event.Event.Interrupting {
-		return token, nil
+		return nil
 	}
 	err := in.cancel(host, interrupted(event))
 	host.Path = nil
 	in.addToPath(host)
-	return token, err
+	return err
 }
 
 // winRace takes a token through an event-based gateway, and through the event that came first.

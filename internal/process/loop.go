@@ -27,6 +27,8 @@ type Item struct {
 	Gathered []json.RawMessage `json:"gathered,omitempty"` // for each aggregation; an item stays in the tree to hold them
 }
 
+var counters = []string{"nrOfInstances", "nrOfCompletedInstances", "nrOfActiveInstances"}
+
 // counter answers Flowable's counters, which are computed and so cannot be tampered with.
 func (l *Loop) counter(name string, sequential bool) (any, bool) {
 	if l.Total == 0 {

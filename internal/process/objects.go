@@ -18,6 +18,12 @@ import (
 // executionObject is the execution of an expression, with the names that Flowable's has.
 type executionObject struct{ evaluator }
 
+// of is another execution of the same instance, from which the same variables are hidden.
+func (o executionObject) of(x *Execution) executionObject {
+	o.x, o.task, o.extra = x, nil, nil
+	return o
+}
+
 // Property implements expr.Object.
 func (o executionObject) Property(name string) (any, error) {
 	p := o.x.process.Process
@@ -28,6 +34,29 @@ func (o executionObject) Property(name string) (any, error) {
 		return o.in.public(o.x.process.Ref), nil
 	case "rootProcessInstanceId":
 		return o.in.public(0), nil
+	case "processInstance":
+		return o.of(o.x.process), nil
+	case "parent", "parentId":
+		if o.x.Process != nil {
+			return nil, nil
+		}
+		if name == "parentId" {
+			return o.in.public(o.x.parent.Ref), nil
+		}
+		return o.of(o.x.parent), nil
+	case "currentFlowElement":
+		return elementObject{o.x.node}, nil
+	case "processDefinitionKey":
+		return p.definition.Key, nil
+	case "processDefinitionName":
+		return orNull(p.definition.Name), nil
+	case "processDefinitionVersion":
+		return value.Int(p.definition.Version), nil
+	case "businessKey": // as in Flowable, only the instance itself has one
+		if o.x.Process == nil {
+			return nil, nil
+		}
+		return orNull(p.BusinessKey), nil
 	case "processDefinitionId":
 		return string(p.Definition), nil
 	case "processInstanceBusinessKey", "processBusinessKey":
@@ -45,14 +74,14 @@ func (o executionObject) Property(name string) (any, error) {
 	case "tenantId":
 		return o.in.world.Tenant(), nil
 	case "variables":
-		all := o.in.visible(o.x)
+		all := o.in.inheritable(o.x)
 		if o.task != nil {
 			maps.Copy(all, o.in.loadAll(o.task.Vars))
 		}
 		maps.DeleteFunc(all, func(name string, _ any) bool { return o.masks(name) })
 		return map[string]any(all), nil
 	}
-	return nil, fmt.Errorf("there is no property %q", name)
+	return nil, noProperty(name)
 }
 
 // Call implements expr.Object.
@@ -84,9 +113,17 @@ func (o executionObject) Call(method string, args []any) (any, error) {
 		return nil, in.set(x, name, args[1])
 	case "setVariableLocal/2":
 		return nil, in.setLocal(x, name, args[1])
+	case "setVariables/1":
+		return nil, setEach(o, "setVariable", args[0])
+	case "setVariablesLocal/1":
+		return nil, setEach(o, "setVariableLocal", args[0])
 	case "setTransientVariable/2":
 		v, err := checkVariable(name, args[1])
 		x.process.setTransient(name, v)
+		return nil, err
+	case "setTransientVariableLocal/2":
+		v, err := checkVariable(name, args[1])
+		x.setTransient(name, v)
 		return nil, err
 	case "removeVariable/1":
 		owner := x.owner(name)
@@ -97,6 +134,44 @@ func (o executionObject) Call(method string, args []any) (any, error) {
 		return nil, nil
 	}
 	return nil, noMethod(method, args)
+}
+
+// setEach calls a setter with each entry of an object.
+func setEach(o expr.Object, setter string, entries any) error {
+	entries, err := value.Normal(entries) // a host's function may pass any Go value
+	if err != nil {
+		return err
+	}
+	values, ok := entries.(map[string]any)
+	if !ok {
+		return fmt.Errorf("the variables to set are %s, and not an object", show(entries))
+	}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if _, err := o.Call(setter, []any{name, values[name]}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// elementObject is the node where an execution is.
+type elementObject struct{ node *model.Node }
+
+// Property implements expr.Object.
+func (o elementObject) Property(name string) (any, error) {
+	text, ok := map[string]string{"id": o.node.ID, "name": o.node.Name, "documentation": o.node.Documentation}[name]
+	if !ok {
+		return nil, noProperty(name)
+	}
+	return orNull(text), nil
+}
+
+// Call implements expr.Object.
+func (o elementObject) Call(method string, args []any) (any, error) {
+	if len(args) > 0 {
+		return nil, noMethod(method, args)
+	}
+	return getter(o, method)
 }
 
 // taskObject is the task of a task listener.
@@ -148,6 +223,10 @@ func (o taskObject) Call(method string, args []any) (_ any, err error) {
 		t.Users = addNames(t.Users, args[0])
 	case "addCandidateGroup/1", "addCandidateGroups/1":
 		t.Groups = addNames(t.Groups, args[0])
+	case "setVariables/1":
+		err = setEach(o, "setVariable", args[0])
+	case "setVariablesLocal/1":
+		err = setEach(o, "setVariableLocal", args[0])
 	case "deleteCandidateUser/1":
 		t.Users = withoutName(t.Users, text)
 	case "deleteCandidateGroup/1":
@@ -210,6 +289,8 @@ func getter(o expr.Object, method string) (any, error) {
 }
 
 func signature(method string, args []any) string { return fmt.Sprintf("%s/%d", method, len(args)) }
+
+func noProperty(name string) error { return fmt.Errorf("there is no property %q", name) }
 
 func noMethod(method string, args []any) error {
 	return fmt.Errorf("there is no method %s that takes %d arguments", method, len(args))

@@ -41,7 +41,7 @@ func (in *Instance) throwError(x *Execution, code string, values flow.Variables)
 		return refuseAt(x.node, flow.ErrEvaluation, "nothing catches its error %q", code)
 	}
 	if name := event.Event.CodeVariable; name != "" {
-		if err := in.set(host.process, name, code); err != nil {
+		if err := in.set(host, name, code); err != nil {
 			return err
 		}
 	}

@@ -51,6 +51,17 @@ func (in *Instance) visible(x *Execution) flow.Variables {
 	return all
 }
 
+// inheritable is [Instance.visible] with what is not stored: the counters of the nearest loop.
+func (in *Instance) inheritable(x *Execution) flow.Variables {
+	all := in.visible(x)
+	for _, name := range counters {
+		if v, found := in.lookup(x, name); found {
+			all[name] = v
+		}
+	}
+	return all
+}
+
 func (in *Instance) loadAll(stored variables) flow.Variables {
 	all := make(flow.Variables, len(stored))
 	for name, v := range stored {
@@ -69,8 +80,18 @@ func (x *Execution) owner(name string) *Execution {
 	return x.process
 }
 
+// home is where x sets a variable. As in Flowable, an item whose results are gathered keeps what is set within it.
+func (x *Execution) home(name string) *Execution {
+	for at := range x.outward() {
+		if _, has := at.Vars[name]; has || at.Item != nil && len(at.node.Loop.Aggregations) > 0 {
+			return at
+		}
+	}
+	return x.process
+}
+
 func (in *Instance) set(x *Execution, name string, v any) error {
-	return in.setLocal(x.owner(name), name, v)
+	return in.setLocal(x.home(name), name, v)
 }
 
 func (in *Instance) setLocal(x *Execution, name string, v any) error {

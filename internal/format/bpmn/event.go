@@ -28,8 +28,6 @@ func (c cursor) event(n *placedNode) {
 		interrupting = c.flag("isInterrupting", c.attr("isInterrupting"), true)
 	case model.BoundaryEvent:
 		interrupting = c.flag("cancelActivity", c.attr("cancelActivity"), true)
-	case model.CatchEvent:
-		n.Skip = c.condition("the skip expression", c.setting("skipExpression"))
 	default:
 	}
 	e := c.eventDefinition()

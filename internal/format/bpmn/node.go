@@ -94,7 +94,9 @@ func (g *graph) node(c cursor, parent *model.Node) {
 
 func (c cursor) activity(n *model.Node) {
 	n.ForCompensation = c.flag("isForCompensation", c.attr("isForCompensation"), false)
-	n.Skip = c.condition("the skip expression", c.setting("skipExpression"))
+	if n.Kind != model.CallActivity && !n.IsScope() { // Flowable runs these whatever it says
+		n.Skip = c.condition("the skip expression", c.setting("skipExpression"))
+	}
 	if e := c.child("multiInstanceLoopCharacteristics"); e != nil {
 		n.Loop = c.in(e).loop()
 	}

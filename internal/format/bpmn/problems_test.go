@@ -99,6 +99,7 @@ var warnings = []problemCase{
 	{`<userTask id="x" f:asignee="ann"/>`, "f:asignee has no effect"},
 	{userTask(ext(`<c:formData><c:formField id="days"/></c:formData>`)), "is not enforced"},
 	{userTask(ext(`<f:executionListener event="take" class="A"/>`)), "only on a sequence flow"},
+	{`<callActivity id="x" calledElement="q" f:skipExpression="${true}"/>`, "f:skipExpression has no effect"},
 	{`<receiveTask id="x" messageRef="m"/>`, "waits to be triggered"},
 	{`<serviceTask id="x" f:class="A" f:expression="${1}"/>`, "several implementations"},
 	{`<endEvent id="x"><messageEventDefinition/></endEvent>`, "plain end event"},
