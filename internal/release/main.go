@@ -79,7 +79,7 @@ func (t target) archive(ctx context.Context) (name string, content []byte, _ err
 	if t.system == "windows" {
 		binary += ".exe"
 	}
-	if _, err := t.goTool(ctx, "build", "-trimpath", "-ldflags=-s -w", "-o", binary, program); err != nil {
+	if _, err := t.goTool(ctx, "build", "-trimpath", "-buildvcs=true", "-ldflags=-s -w", "-o", binary, program); err != nil {
 		return "", nil, err
 	}
 	built, err := buildinfo.ReadFile(binary)
