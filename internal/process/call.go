@@ -39,12 +39,24 @@ func (in *Instance) call(x *Execution) error {
 	if err := cmp.Or(each(child, start.Variables, in.seed), in.label(child)); err != nil {
 		return blame(x.node, err)
 	}
+	if x.node.Call.InheritVariables {
+		in.inheritTransient(x, child)
+	}
 	in.noteSubmitted(child, start.Variables)
 	in.announce(child, "")
 	if err := in.setNamed(x, "idVariableName", x.node.Call.IDVariable, in.public(child.Ref)); err != nil {
 		return err
 	}
 	return in.begin(child, "")
+}
+
+func (in *Instance) inheritTransient(x, child *Execution) {
+	for at := range x.outward() {
+		for name := range at.transient {
+			v, _ := in.lookup(x, name)
+			child.setTransient(name, v)
+		}
+	}
 }
 
 func (in *Instance) callee(x *Execution) (*Definition, error) {
@@ -72,14 +84,16 @@ func (in *Instance) callStart(x *Execution) (start flow.Start, err error) {
 	if call.BusinessKey == nil && call.InheritBusinessKey {
 		start.BusinessKey = x.process.Process.BusinessKey
 	}
-	if start.Title, err = at.text("instance name", call.InstanceName); err != nil {
-		return start, err
-	}
 	start.Variables = flow.Variables{}
 	if call.InheritVariables {
 		start.Variables = in.inheritable(x)
 	}
-	return start, at.mapInto(start.Variables, call.In)
+	if err := at.mapInto(start.Variables, call.In); err != nil {
+		return start, err
+	}
+	at.extra = start.Variables // Flowable names the instance from its own variables
+	start.Title, err = at.text("instance name", call.InstanceName)
+	return start, err
 }
 
 // returnFrom hands the results of a called instance that has completed to its call activity.

@@ -43,6 +43,7 @@ func (e evaluator) blaming(node *model.Node) evaluator {
 func (e evaluator) Variable(name string) (any, bool, error) {
 	switch {
 	case name == "execution":
+		e.task = nil // whose variables are not the execution's
 		return executionObject{e}, true, nil
 	case name == "authenticatedUserId":
 		return orNull(e.in.by), true, nil
@@ -191,14 +192,11 @@ func (e evaluator) notify(listeners []model.Listener, on model.Moment) error {
 	return nil
 }
 
-// setNamed sets the variable that a setting names, if it names one. An item of a loop keeps it to itself.
+// setNamed sets the variable that a setting names, if it names one.
 func (in *Instance) setNamed(x *Execution, what string, setting *expr.Expression, v any) error {
 	name, err := in.at(x).text(what, setting)
 	if err != nil || name == "" {
 		return err
-	}
-	if x.Item != nil {
-		return in.setLocal(x, name, v)
 	}
 	return in.set(x, name, v)
 }

@@ -41,6 +41,7 @@ type Execution struct {
 	page       int
 	transient  map[string]any
 	closedTask *Task // the one that this command closed here
+	completed  int64 // the visit whose work this command completed
 	touched    bool  // a token has moved in this scope
 	changed    bool  // a variable has changed in this process
 	ending     bool  // its process is being cancelled

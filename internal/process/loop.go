@@ -19,6 +19,8 @@ type Loop struct {
 	Total   int `json:"total"`
 	Started int `json:"started"`
 	Done    int `json:"done,omitempty"`
+
+	left bool // its token is on the way out
 }
 
 // Item marks one run of a multi-instance activity.
@@ -31,8 +33,8 @@ var counters = []string{"nrOfInstances", "nrOfCompletedInstances", "nrOfActiveIn
 
 // counter answers Flowable's counters, which are computed and so cannot be tampered with.
 func (l *Loop) counter(name string, sequential bool) (any, bool) {
-	if l.Total == 0 {
-		return nil, false // it has yet to count its items
+	if l.Total == 0 || l.left { // with no total, it has yet to count its items
+		return nil, false
 	}
 	switch name {
 	case "nrOfInstances":
@@ -165,12 +167,8 @@ func (in *Instance) finishItem(item *Execution) error {
 	}
 	enough := false
 	if settings.Completion != nil {
-		at := in.at(body) // as in Flowable, only a sub-process lets the condition see its own variables
-		if item.isScope() {
-			at = in.at(item)
-		}
-		var err error
-		if enough, err = at.truth("completion condition", settings.Completion); err != nil {
+		var err error // as in Flowable, the condition does not see the item's own variables
+		if enough, err = in.at(body).truth("completion condition", settings.Completion); err != nil {
 			return err
 		}
 	}

@@ -73,13 +73,13 @@ func (x *Execution) startEvent() *model.Node {
 func (in *Instance) begin(root *Execution, startEvent string) error {
 	root.Process.StartEvent = startEvent
 	start := root.startEvent()
-	if err := in.createData(root); err != nil {
-		return err
-	}
-	if start != nil && start.Initiator != "" && root == in.Root {
-		if err := in.setLocal(root, start.Initiator, orNull(root.Process.Starter)); err != nil {
+	if root == in.Root {
+		if err := in.noteInitiator(start); err != nil {
 			return err
 		}
+	}
+	if err := in.createData(root); err != nil {
+		return err
 	}
 	if err := in.notify(root, root.node.Listeners, model.OnStart); err != nil {
 		return err
@@ -90,6 +90,16 @@ func (in *Instance) begin(root *Execution, startEvent string) error {
 	err := in.openScope(root, start)
 	root.changed = false // what it starts with is no change
 	return err
+}
+
+// noteInitiator sets the variable that names the starter. Where nobody started it the host's own value
+// stands, as in Flowable. Elsewhere it does not, or a person could start in another's name.
+func (in *Instance) noteInitiator(start *model.Node) error {
+	root := in.Root
+	if start == nil || start.Initiator == "" || root.Process.Starter == "" && root.Vars[start.Initiator] != nil {
+		return nil
+	}
+	return in.setLocal(root, start.Initiator, orNull(root.Process.Starter))
 }
 
 // declare notes the outcome of an end event. Once one branch has failed, no other makes it a success.

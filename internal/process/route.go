@@ -77,9 +77,9 @@ func (in *Instance) skips(x *Execution) (bool, error) {
 }
 
 func (in *Instance) skipping(x *Execution) bool {
-	for _, name := range []string{"_FLOWABLE_SKIP_EXPRESSION_ENABLED", "_ACTIVITI_SKIP_EXPRESSION_ENABLED"} {
-		if enabled, _ := in.lookup(x, name); enabled == true {
-			return true
+	for _, name := range []string{"_ACTIVITI_SKIP_EXPRESSION_ENABLED", "_FLOWABLE_SKIP_EXPRESSION_ENABLED"} {
+		if enabled, _ := in.lookup(x, name); enabled != nil {
+			return enabled == true || x.definition().Model.AlwaysSkips
 		}
 	}
 	return x.definition().Model.AlwaysSkips

@@ -89,13 +89,22 @@ func (in *Instance) approach(x *Execution) error {
 	return in.enter(x)
 }
 
+// enter begins a node's work. As in Flowable its boundary events then begin to listen, and so see what that has set.
 func (in *Instance) enter(x *Execution) error {
 	if x.node.Loop != nil && x.Item == nil {
 		x.Loop = &Loop{}
 	}
-	if err := in.arriveAt(x); err != nil {
+	visit := x.Visit.Seq
+	if err := in.openVisit(x); err != nil {
 		return err
 	}
+	if err := in.work(x); err != nil || x.gone || x.Visit.Seq != visit || x.completed == visit {
+		return err
+	}
+	return in.listenAtBoundary(x)
+}
+
+func (in *Instance) work(x *Execution) error {
 	if done, err := in.ahead.enters(x); done {
 		return err
 	}
@@ -112,9 +121,15 @@ func (in *Instance) enter(x *Execution) error {
 	return in.behave(x)
 }
 
-// arriveAt opens a visit, and sets the node's boundary events listening.
+// arriveAt opens a visit to a node whose work is already under way.
 func (in *Instance) arriveAt(x *Execution) error {
-	err := in.openVisit(x)
+	if err := in.openVisit(x); err != nil {
+		return err
+	}
+	return in.listenAtBoundary(x)
+}
+
+func (in *Instance) listenAtBoundary(x *Execution) (err error) {
 	for i := 0; i < len(x.node.Boundaries) && x.Item == nil && err == nil; i++ {
 		err = in.listen(x, x.node.Boundaries[i])
 	}
@@ -173,6 +188,7 @@ func (in *Instance) closeVisit(x *Execution, cancelled bool) {
 // complete says that a node has done its work.
 func (in *Instance) complete(x *Execution) error {
 	in.deafen(x)
+	x.completed = x.Visit.Seq
 	if x.node.Final {
 		in.seal(x)
 	}
@@ -195,10 +211,22 @@ func (in *Instance) resume(x *Execution) error {
 	return in.settle()
 }
 
-// leave sends a token down the flows out of its node.
+// leave sends a token down the flows out of its node. As in Flowable, the variables of a sub-process
+// are gone before its end listeners run, and those of a loop before the conditions of its flows.
 func (in *Instance) leave(x *Execution) error {
+	if x.isScope() {
+		in.rememberUndo(x)
+		if len(x.Vars) > 0 {
+			x.Visit.Locals = in.keep(in.loadAll(x.Vars))
+		}
+		in.forget(x)
+	}
 	if err := in.notify(x, x.node.Listeners, model.OnEnd); err != nil {
 		return err
+	}
+	if x.Loop != nil {
+		in.forget(x)
+		x.Loop.left = true
 	}
 	flows, err := in.route(x)
 	if err != nil {
@@ -207,19 +235,20 @@ func (in *Instance) leave(x *Execution) error {
 	return in.depart(x, flows)
 }
 
+func (in *Instance) forget(x *Execution) {
+	in.dropVariables(x, x.Ref, &x.Vars)
+	x.transient = nil
+}
+
 func (in *Instance) depart(x *Execution, flows []*model.Flow) error {
 	in.closeVisit(x, false)
-	if x.Loop == nil {
+	if x.Loop == nil && !x.isScope() {
 		in.rememberUndo(x)
-	}
-	if x.isScope() && len(x.Vars) > 0 {
-		x.Visit.Locals = in.keep(in.loadAll(x.Vars))
 	}
 	in.addToPath(x)
 	from := x.Visit.Seq
 	if x.node.IsScope() || x.Loop != nil {
-		in.dropVariables(x, x.Ref, &x.Vars)
-		x.Loop, x.Undoable, x.Interrupted, x.transient = nil, undoStack{}, false, nil
+		x.Loop, x.Undoable, x.Interrupted = nil, undoStack{}, false
 	}
 	x.Path, x.Paging, x.Target = nil, nil, false
 	if len(flows) == 0 {

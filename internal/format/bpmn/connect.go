@@ -1,6 +1,8 @@
 package bpmn
 
 import (
+	"slices"
+
 	"github.com/assent-bpm/assent/internal/model"
 )
 
@@ -31,7 +33,23 @@ func (g *graph) connect() {
 		}
 	}
 	g.handlers()
+	g.compensatedByHandler()
 	g.links()
+}
+
+// compensatedByHandler lets an activityRef name a handler in place of its activity, as Flowable does.
+func (g *graph) compensatedByHandler() {
+	activities := map[*model.Node]*model.Node{}
+	for _, n := range slices.Backward(g.nodes) {
+		if n.Is(model.Compensation) && n.Event.Handler != nil {
+			activities[n.Event.Handler] = n.AttachedTo
+		}
+	}
+	for _, n := range g.nodes {
+		if n.compensates != "" && activities[n.Event.Activity] != nil {
+			n.Event.Activity = activities[n.Event.Activity]
+		}
+	}
 }
 
 func (g *graph) lookUp(c cursor, attribute string) *model.Node {
