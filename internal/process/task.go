@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/assent-bpm/assent/flow"
@@ -124,6 +125,9 @@ func (in *Instance) labelTask(x *Execution) error {
 			text = setting.Source()
 		}
 		*t.texts()[i] = text
+	}
+	if name := x.node.Task.Name; name != nil && !name.IsLiteral() { // Flowable trims what a template gives
+		t.Name = strings.TrimSpace(t.Name)
 	}
 	return nil
 }

@@ -97,3 +97,47 @@ steps:
   - complete: {node: A, by: bob}
   - complete: {node: A, by: cara}
     expect: {tasks: [{node: B}]}
+---
+name: an event sub-process has its data objects, and lasts until its last token ends
+deploy: [side-handler.bpmn]
+steps:
+  - start: {process: p}
+  - message: {name: m}
+  - complete: {node: B}
+    expect: {tasks: [{node: A}, {node: C, name: own}]}
+---
+name: an error event sub-process stops every branch of its sub-process, and may hold one of its own
+deploy: [interrupting-handlers.bpmn]
+steps:
+  - start: {process: p}
+  - complete: {node: A}
+    expect: {tasks: [{node: E}]}
+  - complete: {node: E}
+    expect: {ended: true}
+---
+name: an escalation event sub-process that interrupts stops the thrower too
+deploy: [interrupting-handlers.bpmn]
+steps:
+  - start: {process: p}
+  - complete: {node: B}
+    expect: {tasks: [{node: F}]}
+---
+name: a compensation end event runs the handler of a sub-process
+deploy: [undone.bpmn]
+steps:
+  - start: {process: p}
+  - complete: {node: A}
+    expect: {tasks: [{node: U}]}
+---
+name: a compensation in an event sub-process concerns the scope around it
+deploy: [undone.bpmn]
+steps:
+  - start: {process: p}
+  - message: {name: m}
+    expect: {tasks: [{node: U}]}
+---
+name: two items that fail together cross the boundary once, and a gateway that leaves later still chooses
+deploy: [raised-together.bpmn]
+steps:
+  - start: {process: p}
+    expect: {tasks: [{node: B}]}

@@ -24,6 +24,13 @@ steps:
   - complete: {node: A}
     expect: {tasks: [{node: B, name: Ship to Leeds}], variables: {reason: moved}}
 ---
+name: a task's name ends where its template's text does
+deploy: [amended.bpmn]
+steps:
+  - start: {process: p}
+  - complete: {node: A}
+    expect: {tasks: [{node: B, name: Ship to}]}
+---
 name: a skip expression skips a task, and no sub-process, call or event
 deploy: [unskipped.bpmn]
 steps:
