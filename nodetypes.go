@@ -16,7 +16,7 @@ func (s NodeTypes) List(ctx context.Context) ([]flow.NodeType, error) {
 }
 
 // Put adds or replaces a type, and returns it as it is stored. To change one, it must have the revision
-// that the catalogue has, or that is [flow.CodeStaleNodeType].
+// that the catalogue has, or that is [flow.CodeStaleNodeType]. To add one, it must have none, or that is [flow.CodeNodeTypeDeleted].
 func (s NodeTypes) Put(ctx context.Context, t flow.NodeType) (flow.NodeType, error) {
 	return s.v.designing().caller.PutNodeType(ctx, t)
 }

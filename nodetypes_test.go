@@ -121,6 +121,12 @@ func TestEditorsOfATypeCannotOverwriteEachOther(t *testing.T) {
 	same(t, "no change needs no revision", enginetest.Must(o.NodeTypes.Put(ctx, sms(t)))(t).Revision, 3)
 	o.deploy(textDesign(`{"to": "bo"}`, ""))
 	same(t, "a version carries none", strings.Contains(string(enginetest.Must(o.Definitions.BPMN(ctx, "text"))(t)), "revision"), false)
+
+	opened = stored()
+	enginetest.Check(t, o.NodeTypes.Delete(ctx, "sms"))
+	same(t, "an editor hears of a deletion", enginetest.Refused(o.NodeTypes.Put(ctx, opened))(t, flow.ErrState).Code, flow.CodeNodeTypeDeleted)
+	opened.Revision = 0
+	same(t, "and may add it again", enginetest.Must(o.NodeTypes.Put(ctx, opened))(t).Revision, 1)
 }
 
 func TestAPublishedVersionKeepsItsTypes(t *testing.T) {

@@ -385,9 +385,19 @@ func TestARequestThatIsBackWithItsApplicantSaysSo(t *testing.T) {
 			enginetest.Must(o.As("cora").Instances.Copies(ctx, flow.CopyQuery{WithSummary: true}))(t).Items[0].WithApplicant,
 		}
 	}
+	listed := func(whether flow.Whether) []int {
+		return []int{
+			len(o.instances("ann", flow.InstanceQuery{WithApplicant: whether})),
+			len(enginetest.Must(o.Tasks.List(ctx, flow.TaskQuery{Instance: started.ID, WithApplicant: whether, Paging: flow.Paging{Limit: 1}}))(t).Items),
+			len(enginetest.Must(o.As("cora").Instances.Copies(ctx, flow.CopyQuery{WithApplicant: whether}))(t).Items),
+		}
+	}
 	equal(t, "submitted", said(), make([]bool, 4))
+	equal(t, "lists once submitted", [][]int{listed(flow.Only), listed(flow.Without)}, [][]int{{0, 0, 0}, {1, 1, 1}})
 	enginetest.Must(o.As("hugh").Tasks.Return(ctx, started.Tasks[0].ID, flow.Return{To: "applicant"}))(t)
 	equal(t, "returned", said(), []bool{true, true, true, true})
+	equal(t, "lists once returned", [][]int{listed(flow.Only), listed(flow.Without)}, [][]int{{1, 1, 1}, {0, 0, 0}})
+	enginetest.Refused(o.Instances.List(ctx, flow.InstanceQuery{WithApplicant: "maybe"}))(t, flow.ErrInvalid)
 	enginetest.Must(o.As("ann").Instances.Resubmit(ctx, started.ID, flow.Submission{}))(t)
 	equal(t, "submitted again", said(), make([]bool, 4))
 }

@@ -58,6 +58,7 @@ const (
 
 	CodeStaleModel        Code = "staleModel"        // by, at, revision
 	CodeStaleNodeType     Code = "staleNodeType"     // key, revision
+	CodeNodeTypeDeleted   Code = "nodeTypeDeleted"   // key
 	CodeKeyTaken          Code = "keyTaken"          // key, definition, model, name
 	CodeDeployedOtherwise Code = "deployedOtherwise" // key, definition, version
 
@@ -74,7 +75,7 @@ func Codes() []Code {
 		CodeDraft, CodeNotDraft, CodeSuspended, CodeEnded,
 		CodeNotManager, CodeOwnRequest, CodeMayNotStart, CodeProcessDisabled, CodeProcessSuperseded, CodeCalendarInUse, CodeDuplicateBusinessKey,
 		CodeOtherProcess, CodeStepMissing, CodeStepDiffers, CodeRoundDiffers, CodeBranchesDiffer, CodePassesUnasked,
-		CodeStaleModel, CodeStaleNodeType, CodeKeyTaken, CodeDeployedOtherwise,
+		CodeStaleModel, CodeStaleNodeType, CodeNodeTypeDeleted, CodeKeyTaken, CodeDeployedOtherwise,
 		CodeNeedsOwnPassword,
 	}
 }

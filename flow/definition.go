@@ -28,11 +28,13 @@ type Definition struct {
 	Resource   string       `json:"resource" doc:"The file of the deployment that it came from."`
 	Disabled   bool         `json:"disabled" doc:"No new instance starts. Running ones go on."`
 	Deployed   time.Time    `json:"deployed"`
+	Live       int          `json:"live,omitempty" doc:"With withLive: how many of its instances were submitted and have not ended."`
 }
 
 // DefinitionQuery selects definitions. They come by key, and then newest first.
 type DefinitionQuery struct {
-	Key    string `query:"key"`
-	Latest bool   `query:"latest" doc:"Only the newest version of each key."`
+	Key      string `query:"key"`
+	Latest   bool   `query:"latest" doc:"Only the newest version of each key."`
+	WithLive bool   `query:"withLive" doc:"Also count the live instances of each."`
 	Paging
 }

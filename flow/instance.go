@@ -126,6 +126,7 @@ type InstanceQuery struct {
 	Live          bool         `query:"live" doc:"Leave out ended ones."`
 	Status        Status       `query:"status" enum:"draft,running,suspended,failed,ended"`
 	Outcome       Outcome      `query:"outcome" enum:"approved,rejected,abandoned,completed,cancelled,terminated"`
+	WithApplicant Whether      `query:"withApplicant" enum:"true,false" doc:"Whether the instance was returned or withdrawn, and waits to be submitted again."`
 	From          time.Time    `query:"from" doc:"Started at or after this time."`
 	Until         time.Time    `query:"until" doc:"Started before this time."`
 	Variables     Variables    // process variables that must have these values

@@ -20,3 +20,12 @@ type Page[T any] struct {
 	Next  string `json:"next" doc:"Pass it as after to get the next page. Empty on the last page."`
 	Total *int   `json:"total,omitempty" doc:"The length of the whole list, if asked for. Counting stops at 10,000."`
 }
+
+// Whether narrows a list by a fact. Left empty, it matches everything.
+type Whether string
+
+// What a list may ask of a fact.
+const (
+	Only    Whether = "true"
+	Without Whether = "false"
+)

@@ -113,6 +113,7 @@ type CopyQuery struct {
 	Process       string     `query:"process"`
 	Status        Status     `query:"status" enum:"running,suspended,failed,ended" doc:"Of the instance."`
 	Outcome       Outcome    `query:"outcome" enum:"approved,rejected,completed,cancelled,terminated,abandoned" doc:"Of the instance."`
+	WithApplicant Whether    `query:"withApplicant" enum:"true,false" doc:"Whether the instance was returned or withdrawn, and waits to be submitted again."`
 	BusinessKey   string     `query:"businessKey"`
 	Search        string     `query:"search" doc:"Words that the title or number must contain."`
 	From          time.Time  `query:"from" doc:"Sent at or after this time."`

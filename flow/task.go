@@ -106,6 +106,7 @@ type TaskQuery struct {
 	BusinessKey    string     `query:"businessKey"`
 	Status         Status     `query:"status" enum:"running,suspended,failed,ended" doc:"Of the instance."`
 	Outcome        Outcome    `query:"outcome" enum:"approved,rejected,completed,cancelled,terminated,abandoned" doc:"Of the instance."`
+	WithApplicant  Whether    `query:"withApplicant" enum:"true,false" doc:"Whether the instance was returned or withdrawn, and waits to be submitted again."`
 	Search         string     `query:"search" doc:"Words that the title or number must contain."`
 	Node           string     `query:"node"`
 	From           time.Time  `query:"from" doc:"Created, or for closed tasks closed, at or after this time."`

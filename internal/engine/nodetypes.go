@@ -64,7 +64,12 @@ func (c Caller) PutNodeType(ctx context.Context, written flow.NodeType) (flow.No
 		if err != nil {
 			return flow.NodeType{}, err
 		}
-		if old, exists := known[t.Key]; exists && old.Revision != written.Revision && !nodetype.Alike(old, t.NodeType) {
+		old, exists := known[t.Key]
+		if !exists && written.Revision != 0 {
+			return flow.NodeType{}, flow.ErrState.Refuse("the node type %q is no longer in the catalogue; leave out the revision to add it again", t.Key).
+				Coded(flow.CodeNodeTypeDeleted, "key", t.Key).OnField("revision")
+		}
+		if exists && old.Revision != written.Revision && !nodetype.Alike(old, t.NodeType) {
 			return flow.NodeType{}, flow.ErrState.Refuse("the node type %q is at revision %d and not %d; read it again, and send its revision to replace it", t.Key, old.Revision, written.Revision).
 				Coded(flow.CodeStaleNodeType, "key", t.Key, "revision", strconv.Itoa(old.Revision)).OnField("revision")
 		}

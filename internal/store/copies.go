@@ -33,7 +33,7 @@ func (s Session) Copies(ctx context.Context, q flow.CopyQuery) (page flow.Page[f
 	searches, err := s.searches(q.Variables)
 	searches.require(f, "c.root", "c.instance")
 	from, by := "assent_copy c {use assent_copy_person}", descending("c.sent", "c.root", "c.seq")
-	switch err = cmp.Or(err, s.narrow(f, q.Search, searches)); {
+	switch err = cmp.Or(err, s.narrow(f, q.Search, searches), f.withApplicant(q.WithApplicant)); {
 	case err != nil:
 	case q.Instance != "":
 		from, by = "assent_copy c", ascending("c.seq")

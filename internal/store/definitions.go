@@ -126,13 +126,34 @@ func (s Session) Definitions(ctx context.Context, q flow.DefinitionQuery) (flow.
 	if q.Latest {
 		f.and("not exists (select 1 from assent_definition n where n.tenant = d.tenant and n.process = d.process and n.version > d.version)")
 	}
-	return list[flow.Definition]{
+	page, err := list[flow.Definition]{
 		columns: definitionColumns, from: "assent_definition d", filter: f, order: order{columns: []string{"process", "-version"}, textFirst: true},
 		scan: func(rows *sql.Rows) (flow.Definition, position, error) {
 			d, err := scanDefinition(rows)
 			return d.Definition, position{d.Key, -d.Version}, err
 		},
 	}.page(ctx, s, q.Paging)
+	if err != nil || !q.WithLive {
+		return page, err
+	}
+	live, err := s.liveByDefinition(ctx, q.Key)
+	for i := range page.Items {
+		page.Items[i].Live = live[page.Items[i].ID]
+	}
+	return page, err
+}
+
+// liveByDefinition counts what [Session.SubmittedOn] lists, for each version of a process or of all.
+func (s Session) liveByDefinition(ctx context.Context, process string) (map[flow.DefinitionID]int, error) {
+	f, live := where("i.ended = 0 and i.tenant = ? and i.draft = 0", s.Tenant).equal("i.process", process), map[flow.DefinitionID]int{}
+	query := "select i.definition, count(*) from assent_instance i {use assent_instance_ended}" + f.String() + " group by i.definition"
+	return live, s.each(ctx, query, f.args, func(rows *sql.Rows) error {
+		var id flow.DefinitionID
+		var count int
+		err := rows.Scan(&id, &count)
+		live[id] = count
+		return err
+	})
 }
 
 // Deployments lists deployments, newest first: all, or those with the given id or digest.

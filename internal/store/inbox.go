@@ -140,6 +140,25 @@ func (s Session) Involves(ctx context.Context, root int64, user string, reach Re
 		append([]any{root, user, s.Tenant, root, s.Tenant}, inboxes...), new(int))
 }
 
+// atApplicant is true of a task that asks the applicant to submit again. Its argument is the applicant's node.
+const atApplicant = "a.node = ? and a.closed = 0 and a.seat <> ''"
+
+// withApplicant holds the instance i to being back with its applicant, or to not being so.
+func (f *filter) withApplicant(whether flow.Whether) error {
+	// A count stays a look-up by key, where a planner may turn exists into a scan of every open task.
+	const waits = "(i.ref = 0 and (select count(*) from assent_task a where a.root = i.root and " + atApplicant + ") > 0)"
+	switch whether {
+	case "":
+	case flow.Only:
+		f.and(waits, model.ApplicantID)
+	case flow.Without:
+		f.and("not "+waits, model.ApplicantID)
+	default:
+		return flow.ErrInvalid.Refuse("withApplicant is true or false, and not %.40q", whether).OnField("withApplicant")
+	}
+	return nil
+}
+
 // WithApplicants finds which of some outermost instances wait for their applicants to submit them again.
 func (s Session) WithApplicants(ctx context.Context, roots []int64) (map[flow.InstanceID]bool, error) {
 	found := map[flow.InstanceID]bool{}
@@ -148,7 +167,7 @@ func (s Session) WithApplicants(ctx context.Context, roots []int64) (map[flow.In
 		for _, root := range some {
 			args = append(args, root, model.ApplicantID)
 		}
-		waiting, err := all(ctx, s, repeated("select root from assent_task where root = ? and node = ? and closed = 0 and seat <> ''", len(some)), args, column[int64])
+		waiting, err := all(ctx, s, repeated("select a.root from assent_task a where a.root = ? and "+atApplicant, len(some)), args, column[int64])
 		if err != nil {
 			return nil, err
 		}

@@ -153,7 +153,7 @@ func (s Session) instances(ctx context.Context, q flow.InstanceQuery, f *filter)
 		f.and("(i.draft = 0 or i.starter = ?)", s.viewer)
 	}
 	searches, err := s.searches(q.Variables)
-	if err = cmp.Or(err, s.narrow(f, q.Search, searches)); err != nil {
+	if err = cmp.Or(err, s.narrow(f, q.Search, searches), f.withApplicant(q.WithApplicant)); err != nil {
 		return page, err
 	}
 	from, by, tenant := "assent_instance i {use assent_instance_newest}", descending("i.root", "i.ref"), "i.tenant = ?"

@@ -93,6 +93,17 @@ func TestInstanceFilters(t *testing.T) {
 	Refused(e.Instances.List(t.Context(), flow.InstanceQuery{Paging: flow.Paging{Limit: flow.MaxPageSize + 1}}))(t, flow.ErrLimit)
 }
 
+func TestDefinitionsCountTheirLiveInstances(t *testing.T) {
+	t.Parallel()
+	e, _, _ := office(t)
+	Must(e.Definitions.Deploy(t.Context(), Model("trip", Line(`<userTask id="pack"/>`))))(t)
+	live := func(query flow.DefinitionQuery) []string {
+		return each(Must(e.Definitions.List(t.Context(), query))(t).Items, func(d flow.Definition) string { return fmt.Sprint(d.Key, d.Version, ":", d.Live) })
+	}
+	same(t, "all", live(flow.DefinitionQuery{WithLive: true}), []string{"leave1:4", "trip2:0", "trip1:1"})
+	same(t, "of one key", live(flow.DefinitionQuery{Key: "trip", WithLive: true}), []string{"trip2:0", "trip1:1"})
+}
+
 func TestTaskFilters(t *testing.T) {
 	t.Parallel()
 	e, started, hour := office(t)

@@ -177,7 +177,7 @@ func (s Session) taskFilter(q flow.TaskQuery) (*filter, error) {
 	}
 	searches, err := s.searches(q.Variables)
 	searches.require(f, "t.root", "t.instance")
-	return f, cmp.Or(err, s.narrow(f, q.Search, searches))
+	return f, cmp.Or(err, s.narrow(f, q.Search, searches), f.withApplicant(q.WithApplicant))
 }
 
 func (s Session) tasksByIndex(ctx context.Context, q flow.TaskQuery, f *filter, inboxes inboxes) (flow.Page[flow.Task], error) {

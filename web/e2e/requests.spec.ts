@@ -103,8 +103,13 @@ test("a request is returned, edited, resubmitted and withdrawn", async ({ page, 
   await act.decide("return", "Too little");
   await act.become("Ann Lee");
   await expect(page.getByRole("alert").filter({ hasText: t.request.withYou })).toContainText("Too little");
-  await expect(act.heading).toContainText(t.timeline.toResubmit);
+  await expect(act.heading).toContainText(t.status.withApplicant);
   await expect(act.timeline).toContainText("Too little");
+  await page.goto("/inbox/started?q=Returned&state=running");
+  await expect(page.getByText(t.noMatch)).toBeVisible();
+  await page.goto("/inbox/started?q=Returned&state=withApplicant");
+  await expect(page.locator(".inbox-row")).toContainText(t.status.withApplicant);
+  await page.goto(path);
   await act.open("edit");
   await page.getByLabel("Amount").fill("2000");
   await expect(page.getByRole("region", { name: t.route.title })).toContainText("Felix Feng");

@@ -32,6 +32,9 @@ async function close(page: Page, name: string) {
 test("an administrator moves all of a version, after mapping a step", async ({ page, visit, server, t, say }) => {
   const ids = await prepare(server, "travel", 55);
   await visit("mia", "/admin/processes?process=travel");
+  const live = (version: string) => row(page, version).locator(`[data-title="${t.processes.live}"]`);
+  await expect(live("v1")).toHaveText(say("55 requests", "55 个"));
+  await expect(live("v2")).toHaveText(say("0 requests", "0 个"));
   await button(row(page, "v1"), t.move.instances).click();
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText(say("54 cannot be moved", "54 个无法迁移"));
@@ -49,6 +52,7 @@ test("an administrator moves all of a version, after mapping a step", async ({ p
   await expect(dialog.getByRole("status")).toHaveText(say("55 of 55", "55 / 55"));
   await inspect(page, "admin-move-done");
   await close(page, t.move.close);
+  await expect(live("v2")).toHaveText(say("55 requests", "55 个"));
   expect((await listed()).items.filter(({ definition }) => definition.startsWith("travel:2:"))).toHaveLength(55);
 
   await page.goto(`/requests/${ids[1]}`);

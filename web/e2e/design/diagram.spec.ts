@@ -120,7 +120,11 @@ test("a file with no layout gets one, and its events and services are edited", a
   await draw.panel.getByText(diagram.listeners.title, { exact: true }).click();
   await button(draw.panel, diagram.listeners.add.executionListener).click();
   await box(diagram.listeners.event).selectOption("end");
-  await box(diagram.service.expression).fill("#{true}");
+  await box(diagram.service.expression).fill("#{audit}");
+  await box(diagram.listeners.way).selectOption("delegateExpression");
+  await button(draw.panel, diagram.addRow).click();
+  await box(diagram.service.fieldName).fill("level");
+  await box(diagram.service.fieldValue).fill("high");
   await box(diagram.repeat.label).selectOption("sequential");
   await box(diagram.repeat.count).fill("2");
   await draw.add(diagram.pieces.timer);
@@ -161,7 +165,7 @@ test("a file with no layout gets one, and its events and services are edited", a
   for (const written of [
     /<receiveTask id="ask" name="Ask" camunda:asyncBefore="true">/,
     /isSequential="true">\s*<loopCardinality[^>]*>2</,
-    /<camunda:executionListener event="end" expression="#\{true\}"/,
+    /<camunda:executionListener event="end" delegateExpression="#\{audit\}">\s*<camunda:field name="level" stringValue="high"/,
     /<camunda:formProperty id="size" type="enum">\s*<camunda:value id="large"/,
     /<timeDuration[^>]*>P1D</,
     /camunda:topic="ship" camunda:type="external"/,

@@ -95,7 +95,13 @@ test("two editors of a type do not overwrite each other unawares", async ({ page
   await put("Theirs again", 2);
   await act.press(t.save);
   await button(page, types.conflict.mine).click();
-  await expect(page.getByRole("link", { name: "Mine again" })).toBeVisible();
+
+  await page.getByRole("link", { name: "Mine again" }).click();
+  await name.fill("Rescued");
+  await server.api("DELETE", "/node-types/stamp");
+  await act.press(t.save);
+  await button(page, types.conflict.addAgain).click();
+  await expect(page.getByRole("link", { name: "Rescued" })).toBeVisible();
 });
 
 test("a setting is shown on its condition, or when that cannot be known yet", async ({ visit, server, draw }) => {

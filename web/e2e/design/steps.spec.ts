@@ -100,7 +100,10 @@ test("what is clicked together is a design that the server takes @everywhere", a
         builtIn: false,
       },
     ],
-    steps: [{ handle: "check", name: "Check", by: ["sam", "ivy"] }],
+    steps: [
+      { run: "grade", name: "Grade", type: "set", settings: { variables: [{ name: "band", value: "A" }] } },
+      { handle: "check", name: "Check", by: ["sam", "ivy"] },
+    ],
   });
   const { drawer } = steps;
   const tick = (name: string) => drawer.getByRole("checkbox", { name, exact: true }).click();
@@ -111,6 +114,9 @@ test("what is clicked together is a design that the server takes @everywhere", a
   await steps.open("Check");
   await drawer.getByRole("radio", { name: s.vote.handle.inOrder }).check();
   await button(drawer, worded(s.vote.earlier, { number: 2 })).click();
+  await steps.tab("fields");
+  const band = worded(s.access.variable, { name: "band" });
+  await drawer.getByRole("radio", { name: worded(s.access.cell, { label: band, level: s.access.hidden }) }).check();
 
   await steps.add("Check", s.kind.approve, "Board");
   await steps.select(s.people.sourceLabel, s.people.source.role);
@@ -144,10 +150,13 @@ test("what is clicked together is a design that the server takes @everywhere", a
   await drawer.getByLabel("Fax number").fill("010 1234");
   await expect(steps.card("Send a fax")).toContainText("010 1234");
   await inspect(page, "steps-typed");
+  await steps.add("Send a fax", s.kind.run, "Order");
+  await drawer.getByLabel(s.run.topic).fill("example.placeOrder");
 
   const id = expect.any(String);
   expect((await saved()).steps).toEqual([
-    { handle: "check", name: "Check", by: ["ivy", "sam"], vote: "inOrder" },
+    expect.objectContaining({ run: "grade" }),
+    { handle: "check", name: "Check", by: ["ivy", "sam"], vote: "inOrder", fields: { band: "hidden" } },
     {
       approve: id,
       name: "Board",
@@ -166,6 +175,7 @@ test("what is clicked together is a design that the server takes @everywhere", a
     { wait: id, name: "Rest", until: `\${var:get('day')}` },
     { call: id, name: "Claims", process: "expense", each: "var:get('guests')", as: "item" },
     { run: id, name: "Send a fax", type: "fax", settings: { number: "010 1234" } },
+    { run: id, name: "Order", topic: "example.placeOrder" },
   ]);
   await expect(button(page, s.frame.problems.none)).toBeVisible();
 });

@@ -2796,6 +2796,11 @@ export interface components {
             disabled: boolean;
             id: string;
             key: string;
+            /**
+             * Format: int64
+             * @description With withLive: how many of its instances were submitted and have not ended.
+             */
+            live?: number;
             name?: string;
             /** @description The file of the deployment that it came from. */
             resource: string;
@@ -3510,7 +3515,7 @@ export interface components {
              * @description Names a refusal that people meet, so that a client can translate it.
              * @enum {string}
              */
-            code?: "taskClosed" | "taskWaiting" | "notHolder" | "alreadyClaimed" | "actionNotAllowed" | "staleVersion" | "needsComment" | "needsSignature" | "needsChoice" | "nobodyToAsk" | "invalidForm" | "fieldReadOnly" | "changesBranch" | "alreadyTakesPart" | "isApplicant" | "userDisabled" | "seatDecided" | "seatNeeded" | "tooLateToTakeBack" | "tooLateToWithdraw" | "finalStepPassed" | "cannotReturn" | "withApplicant" | "notWithApplicant" | "urgedTooSoon" | "draft" | "notDraft" | "suspended" | "ended" | "notManager" | "ownRequest" | "mayNotStart" | "processDisabled" | "processSuperseded" | "calendarInUse" | "duplicateBusinessKey" | "otherProcess" | "stepMissing" | "stepDiffers" | "roundDiffers" | "branchesDiffer" | "passesUnasked" | "staleModel" | "staleNodeType" | "keyTaken" | "deployedOtherwise" | "needsOwnPassword";
+            code?: "taskClosed" | "taskWaiting" | "notHolder" | "alreadyClaimed" | "actionNotAllowed" | "staleVersion" | "needsComment" | "needsSignature" | "needsChoice" | "nobodyToAsk" | "invalidForm" | "fieldReadOnly" | "changesBranch" | "alreadyTakesPart" | "isApplicant" | "userDisabled" | "seatDecided" | "seatNeeded" | "tooLateToTakeBack" | "tooLateToWithdraw" | "finalStepPassed" | "cannotReturn" | "withApplicant" | "notWithApplicant" | "urgedTooSoon" | "draft" | "notDraft" | "suspended" | "ended" | "notManager" | "ownRequest" | "mayNotStart" | "processDisabled" | "processSuperseded" | "calendarInUse" | "duplicateBusinessKey" | "otherProcess" | "stepMissing" | "stepDiffers" | "roundDiffers" | "branchesDiffer" | "passesUnasked" | "staleModel" | "staleNodeType" | "nodeTypeDeleted" | "keyTaken" | "deployedOtherwise" | "needsOwnPassword";
             /** @description What is wrong, for people. */
             detail: string;
             /** @description The step or flow at fault. */
@@ -4543,6 +4548,8 @@ export interface operations {
                 status?: "running" | "suspended" | "failed" | "ended";
                 /** @description Of the instance. */
                 outcome?: "approved" | "rejected" | "completed" | "cancelled" | "terminated" | "abandoned";
+                /** @description Whether the instance was returned or withdrawn, and waits to be submitted again. */
+                withApplicant?: "true" | "false";
                 businessKey?: string;
                 /** @description Words that the title or number must contain. */
                 search?: string;
@@ -4594,6 +4601,8 @@ export interface operations {
                 key?: string;
                 /** @description Only the newest version of each key. */
                 latest?: boolean;
+                /** @description Also count the live instances of each. */
+                withLive?: boolean;
                 /** @description The next of the page before. */
                 after?: string;
                 /** @description The size of the page: 50 by default, and at most 1,000. */
@@ -5832,6 +5841,8 @@ export interface operations {
                 live?: boolean;
                 status?: "draft" | "running" | "suspended" | "failed" | "ended";
                 outcome?: "approved" | "rejected" | "abandoned" | "completed" | "cancelled" | "terminated";
+                /** @description Whether the instance was returned or withdrawn, and waits to be submitted again. */
+                withApplicant?: "true" | "false";
                 /** @description Started at or after this time. */
                 from?: string;
                 /** @description Started before this time. */
@@ -6002,6 +6013,8 @@ export interface operations {
                 live?: boolean;
                 status?: "draft" | "running" | "suspended" | "failed" | "ended";
                 outcome?: "approved" | "rejected" | "abandoned" | "completed" | "cancelled" | "terminated";
+                /** @description Whether the instance was returned or withdrawn, and waits to be submitted again. */
+                withApplicant?: "true" | "false";
                 /** @description Started at or after this time. */
                 from?: string;
                 /** @description Started before this time. */
@@ -9130,6 +9143,8 @@ export interface operations {
                 status?: "running" | "suspended" | "failed" | "ended";
                 /** @description Of the instance. */
                 outcome?: "approved" | "rejected" | "completed" | "cancelled" | "terminated" | "abandoned";
+                /** @description Whether the instance was returned or withdrawn, and waits to be submitted again. */
+                withApplicant?: "true" | "false";
                 /** @description Words that the title or number must contain. */
                 search?: string;
                 node?: string;

@@ -7,8 +7,9 @@ import { useManaged } from "../shell/session";
 import { Choice } from "../ui/Choice";
 import { Labelled } from "../ui/Labelled";
 import { SearchBox } from "../ui/SearchBox";
+import { outcomes } from "../ui/standings";
 import { useFilters } from "../ui/useFilters";
-import { type Box, type Criteria, outcomes, type Row, statuses } from "./boxes";
+import { type Box, type Criteria, type Row, statuses } from "./boxes";
 
 const searchable: Field["type"][] = ["text", "number", "money", "choice", "date"];
 
@@ -48,7 +49,7 @@ export function Filters({ box, rows, state }: { box: Box; rows: Row[]; state: Re
   // Someone may approve what they cannot start.
   const met = rows.flatMap(({ task }) => (task ? { process: task.process, name: task.processName } : []));
   const processes = new Map([...offers, ...managed, ...met].map(({ process, name }) => [process, name]));
-  const standings = [...statuses.filter((status) => status !== "draft" || box === "started"), ...outcomes];
+  const standings = [...(box === "started" ? (["draft"] as const) : []), ...statuses, ...outcomes];
   const states = [
     ...(box === "copied" ? [{ value: "unread", label: t("inbox.unread") }] : []),
     ...(box === "todo"

@@ -1,11 +1,11 @@
 import { api, type Query, type Schemas } from "../api/client";
 import type { Page } from "../api/queries";
+import { standingQuery } from "../ui/standings";
 
 export const boxes = ["todo", "done", "started", "copied"] as const;
 export type Box = (typeof boxes)[number];
 
-export const statuses = ["draft", "running", "suspended", "failed"] as const;
-export const outcomes = ["approved", "rejected", "completed", "cancelled", "terminated", "abandoned"] as const;
+export const statuses = ["running", "withApplicant", "suspended", "failed"] as const;
 
 /** A task, an instance or a copy, as a list shows it. */
 export interface Row {
@@ -39,15 +39,7 @@ export async function readBox(
   { state, ...criteria }: Criteria,
   after?: string,
 ): Promise<Page<Row>> {
-  const status = statuses.find((known) => known === state);
-  const common = {
-    ...criteria,
-    after,
-    limit: 30,
-    withSummary: true,
-    outcome: outcomes.find((known) => known === state),
-  };
-  const submitted = { ...common, status: status === "draft" ? undefined : status };
+  const submitted = { ...criteria, ...standingQuery(state, statuses), after, limit: 30, withSummary: true };
   const ofTask = (task: Schemas["Task"]) => ({ ...task, key: task.id, task, at: task.closed ?? task.created });
   switch (box) {
     case "todo": {
@@ -57,7 +49,8 @@ export async function readBox(
     case "done":
       return mapPage(await api.get("/tasks", { query: { ...submitted, doneBy: me } }), ofTask);
     case "started": {
-      const page = await api.get("/instances", { query: { ...common, status, starter: me, outermost: true } });
+      const status = state === "draft" ? state : submitted.status;
+      const page = await api.get("/instances", { query: { ...submitted, status, starter: me, outermost: true } });
       return mapPage(page, (instance) => ({
         ...instance,
         key: instance.id,

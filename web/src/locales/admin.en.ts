@@ -1,8 +1,8 @@
-import instances from "./instances.en";
-import processes from "./processes.en";
 import callbacks from "./callbacks.en";
 import insight from "./insight.en";
+import instances from "./instances.en";
 import organisation from "./organisation.en";
+import processes from "./processes.en";
 import terms from "./terms.en";
 
 /** What the pages of those who run it share, with the texts of each section. */

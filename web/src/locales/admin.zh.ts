@@ -1,11 +1,11 @@
-import instances from "./instances.zh";
-import processes from "./processes.zh";
-import callbacks from "./callbacks.zh";
-import insight from "./insight.zh";
-import organisation from "./organisation.zh";
-import terms from "./terms.zh";
 import type en from "./admin.en";
+import callbacks from "./callbacks.zh";
 import type { Translation } from "./i18n";
+import insight from "./insight.zh";
+import instances from "./instances.zh";
+import organisation from "./organisation.zh";
+import processes from "./processes.zh";
+import terms from "./terms.zh";
 
 export default {
   ...instances,

@@ -1,5 +1,5 @@
-import type { Translation } from "./i18n";
 import type en from "./callbacks.en";
+import type { Translation } from "./i18n";
 
 export default {
   events: {

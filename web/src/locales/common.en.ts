@@ -53,6 +53,7 @@ export default {
   status: {
     draft: "Draft",
     running: "In progress",
+    withApplicant: "To submit again",
     suspended: "On hold",
     failed: "Needs attention",
     ended: "Ended",
@@ -140,6 +141,7 @@ export default {
         "The new version decides by {{field}}, which this request lacks. Set that variable, or return the request to its applicant first.",
       duplicateBusinessKey: "A request for {{businessKey}} is already in progress.",
       staleNodeType: "Someone else has changed this node type since you opened it.",
+      nodeTypeDeleted: "Someone else has deleted this node type since you opened it.",
       staleModel: "Someone else has saved this design since you opened it.",
       keyTaken: "The design “{{name}}” already publishes the process {{key}}. Give this one another key.",
       deployedOtherwise:

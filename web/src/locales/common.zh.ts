@@ -50,6 +50,7 @@ export default {
   status: {
     draft: "草稿",
     running: "审批中",
+    withApplicant: "待重新提交",
     suspended: "已挂起",
     failed: "流程异常",
     ended: "已结束",
@@ -135,6 +136,7 @@ export default {
       valueMissing: "新版本要根据 {{field}} 决定走向，而此申请没有该值。请先设置这个变量，或将申请退回申请人。",
       duplicateBusinessKey: "{{businessKey}} 已有审批中的申请。",
       staleNodeType: "在你打开之后，已有其他人修改了此节点类型。",
+      nodeTypeDeleted: "在你打开之后，已有其他人删除了此节点类型。",
       staleModel: "在你打开之后，已有其他人保存了此设计。",
       keyTaken: "流程 {{key}} 已由设计“{{name}}”发布，请更换流程标识。",
       deployedOtherwise: "{{key}} 的第 {{version}} 版不是由此设计发布的。请更换流程标识，或编辑该版本。",

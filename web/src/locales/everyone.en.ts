@@ -147,7 +147,6 @@ export default {
   timeline: {
     submitted: "Submitted",
     applicant: "Applicant",
-    toResubmit: "To submit again",
     resubmitted: "Submitted again",
     toHandle: "To do",
     handled: "Done",

@@ -146,7 +146,6 @@ export default {
   timeline: {
     submitted: "发起申请",
     applicant: "申请人",
-    toResubmit: "待重新提交",
     resubmitted: "已重新提交",
     toHandle: "办理中",
     handled: "已办理",

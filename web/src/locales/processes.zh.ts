@@ -13,6 +13,8 @@ export default {
     category: "分类",
     version: "版本",
     versions: "历史版本",
+    live: "进行中的申请",
+    liveCount_other: "{{count, number}} 个",
     current: "当前版本",
     earlier: "旧版本",
     versionsOf: "{{name}} 的历史版本",

@@ -17,8 +17,16 @@ export default {
     parallel: "In parallel",
     wait: "Wait",
     call: "Another process",
+    run: "Outside program",
   },
-  newName: { approve: "Approval", handle: "Handling", copy: "Copy", wait: "Wait", call: "Another process" },
+  newName: {
+    approve: "Approval",
+    handle: "Handling",
+    copy: "Copy",
+    wait: "Wait",
+    call: "Another process",
+    run: "Outside program",
+  },
   hint: {
     approve: "Approves or rejects",
     handle: "Does a piece of work",
@@ -28,6 +36,7 @@ export default {
     parallel: "Takes all branches at once",
     wait: "For a while, or until a date",
     call: "Runs it, then goes on",
+    run: "A worker does it, by its topic",
   },
   palette: { label: "Add a step", people: "People", flow: "Branches and flow", automatic: "Automation" },
   canvas: {
@@ -244,6 +253,7 @@ export default {
     read: "Read-only",
     hidden: "Hidden",
     cell: "{{label}}: {{level}}",
+    variable: "{{name}} (set by a step)",
     all: "Apply to every field",
     noFields: "Add fields to the form, and then choose here who sees them.",
     help: "A hidden field is kept from these people everywhere in the request. The applicant always sees it.",

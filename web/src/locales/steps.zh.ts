@@ -20,8 +20,9 @@ export default {
     parallel: "并行分支",
     wait: "等待",
     call: "子流程",
+    run: "外部程序",
   },
-  newName: { approve: "审批", handle: "办理", copy: "抄送", wait: "等待", call: "子流程" },
+  newName: { approve: "审批", handle: "办理", copy: "抄送", wait: "等待", call: "子流程", run: "外部程序" },
   hint: {
     approve: "同意或拒绝申请",
     handle: "完成一项具体工作",
@@ -31,6 +32,7 @@ export default {
     parallel: "同时进入所有分支",
     wait: "等一段时间或到某天",
     call: "完成另一流程后继续",
+    run: "按任务主题交给程序执行",
   },
   palette: { label: "添加节点", people: "人员", flow: "分支与流转", automatic: "自动化" },
   canvas: {
@@ -241,6 +243,7 @@ export default {
     read: "只读",
     hidden: "隐藏",
     cell: "{{label}}：{{level}}",
+    variable: "{{name}}（由节点设置）",
     all: "应用到所有字段",
     noFields: "请先在表单中添加字段，再在这里设置权限。",
     help: "隐藏的字段在整份申请中都对这些人不可见。申请人始终可见。",
@@ -394,7 +397,7 @@ export default {
   },
   run: {
     missingType: "节点类型 {{type}} 不在目录中，其设置会原样保留。",
-    topic: "主题",
+    topic: "任务主题",
     topicHelp: "由订阅此主题的外部程序执行。",
     settings: "参数",
     url: "地址",

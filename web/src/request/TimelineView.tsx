@@ -4,7 +4,7 @@ import type { Schemas } from "../api/client";
 import { useName, useNames } from "../api/names";
 import { Files, fileAddress } from "../form/Files";
 import { Names, Person, PersonName } from "../ui/Person";
-import { Tag, TaskStateTag, type Tone, toneOf } from "../ui/Tag";
+import { StatusTag, Tag, TaskStateTag, type Tone, toneOf } from "../ui/Tag";
 import { Time } from "../ui/Time";
 import { RouteSteps, stepsToShow, VoteRule } from "./RouteSteps";
 import { Step } from "./Step";
@@ -133,7 +133,7 @@ function RoundStep({ round, request, route, stepName }: Omit<Props, "entries"> &
 export function SeatState({ task }: { task: Task }) {
   const { t } = useTranslation("everyone");
   const open = task.state === "open";
-  if (isApplicant(task) && open) return <Tag tone="orange">{t("timeline.toResubmit")}</Tag>;
+  if (isApplicant(task) && open) return <StatusTag of={{ status: "withApplicant" }} />;
   if (isApplicant(task) && task.state === "completed") return <Tag tone="green">{t("timeline.resubmitted")}</Tag>;
   if (open && task.seat?.kind !== "approve")
     return <Tag tone="blue">{t(task.assignee ? "timeline.toHandle" : "timeline.unclaimed")}</Tag>;

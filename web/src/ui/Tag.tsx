@@ -13,6 +13,7 @@ const tones: Partial<Record<Standing | TaskState, Tone>> = {
   completed: "green",
   rejected: "red",
   failed: "red",
+  withApplicant: "orange",
   suspended: "orange",
   returned: "orange",
 };
@@ -25,10 +26,11 @@ export function Tag({ tone = "grey", children }: { tone?: Tone; children: ReactN
 
 /** How an instance ended, or else its status. */
 export function StatusTag({ of }: { of: { status?: string; outcome?: string; withApplicant?: boolean } }) {
-  const { t } = useTranslation(["common", "everyone"]);
+  const { t } = useTranslation();
   const { status, outcome, withApplicant } = of;
-  if (status === "running" && withApplicant) return <Tag tone="orange">{t("everyone:timeline.toResubmit")}</Tag>;
-  const standing = (outcome || status) as Standing | undefined;
+  const standing = (status === "running" && withApplicant ? "withApplicant" : outcome || status) as
+    | Standing
+    | undefined;
   return standing ? <Tag tone={toneOf(standing)}>{t(`status.${standing}`)}</Tag> : null;
 }
 

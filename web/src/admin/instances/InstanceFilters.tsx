@@ -7,6 +7,7 @@ import { api, type Query, type Schemas } from "../../api/client";
 import { toJSON } from "../../api/json";
 import { DepartmentPicker, PersonPicker } from "../../ui/Picker";
 import { SearchBox } from "../../ui/SearchBox";
+import { outcomes, standingQuery } from "../../ui/standings";
 import { useFilters } from "../../ui/useFilters";
 import { Choice, ProcessChoice } from "../parts/filters";
 import { useNewest } from "../parts/model";
@@ -25,8 +26,7 @@ const names = [
   "value",
   "is",
 ] as const;
-const statuses = ["running", "suspended", "failed", "ended"] as const;
-const outcomes = ["approved", "rejected", "completed", "cancelled", "terminated", "abandoned"] as const;
+const statuses = ["running", "withApplicant", "suspended", "failed", "ended"] as const;
 const searchable = new Set(["text", "number", "money", "date", "choice", "switch", "user", "department"]);
 
 const midnight = (date: string | undefined, days: number) =>
@@ -42,8 +42,7 @@ export function useInstanceQuery() {
     outermost: !filters.process,
     search: filters.search,
     process: filters.process,
-    status: statuses.find((status) => status === filters.status),
-    outcome: outcomes.find((outcome) => outcome === filters.outcome),
+    ...standingQuery(filters.outcome ?? filters.status, statuses),
     starter: filters.applicant,
     businessKey: filters.key,
     from: midnight(filters.from, 0),

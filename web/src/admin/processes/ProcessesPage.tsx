@@ -14,7 +14,7 @@ import { Time } from "../../ui/Time";
 import { useFilters } from "../../ui/useFilters";
 import { Dialog } from "../parts/Dialog";
 import { Section } from "../parts/Section";
-import { RowButton, Table } from "../parts/Table";
+import { type Column, RowButton, Table } from "../parts/Table";
 import { useTexts } from "../texts";
 import { MoveDialog } from "../versions/MoveDialog";
 import { UploadSheet } from "./UploadSheet";
@@ -48,9 +48,14 @@ function Definitions({ process, onVersions }: { process?: string; onVersions: (k
   const [moving, setMoving] = useState<Definition>();
   const mayMove = useMe().has("administrator");
   const pages = usePages(["admin", "definitions", process], (after) =>
-    api.get("/definitions", { query: { key: process, latest: !process, after } }),
+    api.get("/definitions", { query: { key: process, latest: !process, withLive: Boolean(process), after } }),
   );
   const verb = switching?.disabled ? "enable" : "disable";
+  const liveColumn: Column<Definition> = {
+    title: t("processes.live"),
+    kind: "tight",
+    cell: ({ live = 0 }) => t("processes.liveCount", { count: live }),
+  };
   return (
     <>
       {process && (
@@ -87,6 +92,7 @@ function Definitions({ process, onVersions }: { process?: string; onVersions: (k
                   return <Tag tone="green">{t(process ? "processes.current" : "enabled")}</Tag>;
                 },
               },
+              ...(process ? [liveColumn] : []),
               { title: t("processes.deployed"), kind: "tight", cell: ({ deployed }) => <Time at={deployed} /> },
               {
                 title: t("actions"),
@@ -97,7 +103,7 @@ function Definitions({ process, onVersions }: { process?: string; onVersions: (k
                       <RowButton onClick={() => onVersions(definition.key)}>{t("processes.versions")}</RowButton>
                     )}
                     {process && <RestoreButton definition={definition} />}
-                    {process && mayMove && definitions.length > 1 && (
+                    {process && mayMove && definitions.length > 1 && Boolean(definition.live) && (
                       <RowButton onClick={() => setMoving(definition)}>{t("move.instances")}</RowButton>
                     )}
                     <Button

@@ -66,20 +66,20 @@ export class Edits {
     else if (text.trim()) this.addExtension("assent", "settings", { $body: text });
   }
 
-  createExtension(space: Space, local: string, properties: Record<string, string>): Part {
+  /** Adds an extension to the element, or inside another extension. */
+  addExtension(space: Space, local: string, properties: Record<string, string>, within?: Part) {
     const { prefix, uri } = this.namespace(space);
-    return this.drawing.get("moddle").createAny(`${prefix}:${local}`, uri, properties);
-  }
-
-  addExtension(space: Space, local: string, properties: Record<string, string>) {
-    const made = this.createExtension(space, local, properties);
+    const made: Part = this.drawing.get("moddle").createAny(`${prefix}:${local}`, uri, properties);
+    made.$parent = within;
+    if (within) return this.set({ $children: [...(within.$children ?? []), made] }, within);
     const holder = this.part.extensionElements;
     made.$parent = holder ?? this.create("bpmn:ExtensionElements", { values: [made] });
     if (holder) this.set({ values: [...(holder.values ?? []), made] }, holder);
     else this.set({ extensionElements: made.$parent });
   }
 
-  removeExtension(extension: Part) {
+  removeExtension(extension: Part, within?: Part) {
+    if (within) return this.set({ $children: within.$children?.filter((other) => other !== extension) }, within);
     const holder = this.part.extensionElements;
     this.set({ values: holder?.values?.filter((other) => other !== extension) }, holder);
   }

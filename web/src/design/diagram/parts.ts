@@ -57,8 +57,9 @@ export function prefixIn(definitions: Part, space: Space): { prefix: string; uri
   return prefix && uri ? { prefix, uri } : undefined;
 }
 
+/** The extensions of an element, or the children of an extension. */
 export const extensions = (part: Part, space: Space, local: string) =>
-  (part.extensionElements?.values ?? []).filter(
+  (part.extensionElements?.values ?? part.$children ?? []).filter(
     (extension) => localOf(extension.$type) === local && isIn(space, extension.$descriptor.ns.uri),
   );
 

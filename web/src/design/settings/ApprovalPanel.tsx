@@ -29,6 +29,8 @@ interface Props<T extends ApprovalSettings> {
   /** It gets the whole value, with any other keys as they were. */
   onChange: (value: T) => void;
   fields?: Field[];
+  /** Those that steps set, and the form lacks. */
+  variables: string[];
   /** The approve and handle steps that can lie before this one. The applicant is always offered. */
   earlierSteps?: EarlierStep[];
 }
@@ -42,6 +44,7 @@ export function ApprovalPanel<T extends ApprovalSettings>({
   value,
   onChange,
   fields = [],
+  variables,
   earlierSteps = [],
 }: Props<T>) {
   const t = useTexts();
@@ -61,7 +64,7 @@ export function ApprovalPanel<T extends ApprovalSettings>({
     ),
     fields: (
       <>
-        <FieldAccess step={id} kind={kind} value={value} patch={patch} fields={fields} />
+        <FieldAccess step={id} {...{ kind, value, patch, fields, variables }} />
         {part && (
           <Advanced inUse={Boolean(value.formKey)}>
             <TextSetting

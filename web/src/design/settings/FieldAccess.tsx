@@ -14,17 +14,19 @@ export function FieldAccess({
   value,
   patch,
   fields,
-}: Patching<ApprovalSettings> & { step: string; kind: ApprovalKind; fields: Field[] }) {
+  variables,
+}: Patching<ApprovalSettings> & { step: string; kind: ApprovalKind; fields: Field[]; variables: string[] }) {
   const t = useTexts();
   const id = useId();
   const access = useAccess()(step, value.fields);
   const stated = new Map(Object.entries(value.fields ?? {}));
   const levels: Access[] = kind === "copy" ? ["read", "hidden"] : ["edit", "read", "hidden"];
-  const strays = [...stated.keys()].filter((name) => !fields.some(({ field }) => field === name));
-  const rows = [
+  const known = [
     ...fields.map((field) => ({ name: field.field, label: labelOf(field), computed: Boolean(field.computed) })),
-    ...strays.map((name) => ({ name, label: t("notInForm", { name }), computed: false })),
+    ...variables.map((name) => ({ name, label: t("access.variable", { name }), computed: fields.length > 0 })),
   ];
+  const strays = [...stated.keys()].filter((name) => !known.some((row) => row.name === name));
+  const rows = [...known, ...strays.map((name) => ({ name, label: t("notInForm", { name }), computed: false }))];
   const store = (entries: [string, Access][]) => patch({ fields: orNothing(Object.fromEntries(entries)) });
   // `read` is written out: only then does it show a field that another of the person's steps hides.
   const grant = (names: string[], level: Access) =>

@@ -7,6 +7,7 @@ import type { PlainKind } from "./making";
 const plainGroups = {
   people: ["approve", "handle", "copy"],
   flow: ["choose", "include", "parallel", "wait", "call"],
+  automatic: ["run"],
 } as const;
 
 interface Item extends Look {
@@ -23,7 +24,7 @@ export function Palette({ onPick, onClose }: { onPick: (kind: Item["kind"]) => v
   const t = useTexts();
   const { types = [] } = useDesigning();
   const items: Item[] = [
-    ...(["people", "flow"] as const).flatMap((group) =>
+    ...(["people", "flow", "automatic"] as const).flatMap((group) =>
       plainGroups[group].map((kind) => ({
         ...lookOf(kind),
         kind,

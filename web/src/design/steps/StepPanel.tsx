@@ -10,6 +10,7 @@ import { type Patching, patched } from "../settings/patched";
 import { reading } from "../settings/syntax";
 import { useTexts } from "../settings/texts";
 import { CalendarChoice, MomentSetting, type Way, wayOf } from "../settings/times";
+import { settersAmong, variablesBeside } from "../settings/variables";
 import { useDesigning } from "./designing";
 import { stepName } from "./looks";
 import { Pairs } from "./Pairs";
@@ -42,6 +43,7 @@ export function StepPanel({ step, onChange }: { step: Activity; onChange: (step:
       id={idOf(step)}
       kind={kindOf(step) as ApprovalKind}
       value={step}
+      variables={variablesBeside(fields, settersAmong(steps))}
       {...{ onChange, fields, earlierSteps }}
     />
   );

@@ -15,7 +15,7 @@ import { defaultSettings, type NodeType, typeName } from "../types/useNodeTypes"
 import { stepsOf, withArms } from "./tree";
 
 /** What the palette offers beside the node types. */
-export type PlainKind = "approve" | "handle" | "copy" | "wait" | "call" | BranchKind;
+export type PlainKind = "approve" | "handle" | "copy" | "wait" | "call" | "run" | BranchKind;
 
 /** A new arm. Its condition is blank, which the check of the design will not let through. */
 export function newArm(t: Texts, kind: BranchKind, others: Arm[]): Arm {
@@ -54,6 +54,7 @@ export function newStep(t: Texts, kind: PlainKind | NodeType, steps: Step[]): St
     copy: { copy: id, name },
     wait: { wait: id, name, for: "P1D" },
     call: { call: id, name },
+    run: { run: id, name },
   };
   return made[kind];
 }

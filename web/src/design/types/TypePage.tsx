@@ -14,24 +14,20 @@ import { type IconName, icons, isEmoji, NodeIcon } from "./NodeIcon";
 import { Translations } from "./Translations";
 import { useTexts } from "./texts";
 import { type NodeType, typeName, useNodeTypes } from "./useNodeTypes";
-import { useTypeDraft } from "./useTypeDraft";
+import { blankType, useOpenedType, useTypeDraft } from "./useTypeDraft";
 
 const catalogue = "/design/types";
 
 export default function TypePage() {
-  const t = useTexts();
   const { key } = useParams();
-  return (
-    <Loaded query={useNodeTypes()}>
-      {(all) => {
-        const old = all.find((type) => type.key === key && !type.builtIn);
-        return key && !old ? <Empty text={t("common:notFound")} /> : <TypeForm key={key} {...{ old, all }} />;
-      }}
-    </Loaded>
-  );
+  return <Loaded query={useNodeTypes()}>{(all) => <OpenedType key={key} typeKey={key} all={all} />}</Loaded>;
 }
 
-const blank: NodeType = { key: "", name: "", icon: "box", formConfig: [], runs: {} };
+function OpenedType({ typeKey, all }: { typeKey?: string; all: NodeType[] }) {
+  const t = useTexts();
+  const old = useOpenedType(typeKey, all);
+  return typeKey && !old ? <Empty text={t("common:notFound")} /> : <TypeForm {...{ old, all }} />;
+}
 
 /** A key that is like a topic, and that no type has. */
 function keyFor(topic: string, all: NodeType[]) {
@@ -46,12 +42,16 @@ function TypeForm({ old, all }: { old?: NodeType; all: NodeType[] }) {
   const { message } = App.useApp();
   const navigate = useNavigate();
   const categories = useId();
-  const draft = useTypeDraft(old ?? blank);
+  const draft = useTypeDraft(old ?? blankType);
   const { type, setType } = draft;
   const [tried, setTried] = useState(false);
   const patch = (change: Partial<NodeType>) => setType(patched(type, change));
   const topic = type.runs.topic?.trim();
 
+  const finish = () => {
+    draft.forget();
+    void navigate(catalogue, { state: "finished" });
+  };
   const saving = useCommand(
     async (revision: number | undefined) => {
       // A key that is taken would be refused, so a new type looks at the catalogue as it is now.
@@ -62,12 +62,11 @@ function TypeForm({ old, all }: { old?: NodeType; all: NodeType[] }) {
       });
     },
     () => {
-      draft.forget();
       void message.success(t("common:saved"));
-      void navigate(catalogue, { state: "saved" });
+      finish();
     },
   );
-  const leaving = useBlocker(({ nextLocation }) => draft.unsaved && nextLocation.state !== "saved");
+  const leaving = useBlocker(({ nextLocation }) => draft.unsaved && nextLocation.state !== "finished");
   const leave = () => {
     draft.forget();
     leaving.proceed?.();
@@ -79,9 +78,10 @@ function TypeForm({ old, all }: { old?: NodeType; all: NodeType[] }) {
   // A refusal reads the catalogue again, so `old` becomes what the other person saved.
   const stale = old && problemOf(saving.error)?.code === "staleNodeType";
   const theirs = stale && old.revision !== saving.variables ? old : undefined;
+  const deleted = problemOf(saving.error)?.code === "nodeTypeDeleted";
   const adopt = () => {
     saving.reset();
-    draft.adopt(old ?? blank);
+    draft.adopt(old ?? blankType);
   };
 
   const text = (label: string, value: string | undefined, onChange: (text: string) => void, more: More = {}) => (
@@ -110,7 +110,18 @@ function TypeForm({ old, all }: { old?: NodeType; all: NodeType[] }) {
           }
         />
       )}
-      {!theirs && <ErrorAlert error={saving.error} />}
+      {!theirs && !deleted && <ErrorAlert error={saving.error} />}
+      {deleted && (
+        <Sheet title={t("conflict.title")} onClose={saving.reset}>
+          <div className="stack">
+            <p>{t("conflict.deleted")}</p>
+            <Button onClick={() => save(0)}>{t("conflict.addAgain")}</Button>
+            <Button danger onClick={finish}>
+              {t("conflict.leaveDeleted")}
+            </Button>
+          </div>
+        </Sheet>
+      )}
       {theirs && (
         <Sheet title={t("conflict.title")} onClose={saving.reset}>
           <div className="stack">

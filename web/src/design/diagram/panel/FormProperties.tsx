@@ -79,8 +79,6 @@ function Property({ edits, property, name }: { edits: Edits; property: Part; nam
 
 function Values({ edits, property }: { edits: Edits; property: Part }) {
   const t = useTexts();
-  const children = property.$children ?? [];
-  const change = ($children: Part[]) => edits.set({ $children }, property);
   const box = (value: Part, attribute: "name" | "id") => (
     <Input
       aria-label={t(`formProperties.option.${attribute}`)}
@@ -91,19 +89,17 @@ function Values({ edits, property }: { edits: Edits; property: Part }) {
   );
   return (
     <>
-      {children
-        .filter(({ $type }) => $type.endsWith(":value"))
-        .map((value, i) => (
-          <div key={i} className="row">
-            {box(value, "name")}
-            {box(value, "id")}
-            <RemoveButton
-              name={value.get("name") || t("formProperties.option.name")}
-              onClick={() => change(children.filter((other) => other !== value))}
-            />
-          </div>
-        ))}
-      <AddButton onClick={() => change([...children, edits.createExtension("engine", "value", { id: "" })])}>
+      {extensions(property, "engine", "value").map((value, i) => (
+        <div key={i} className="row">
+          {box(value, "name")}
+          {box(value, "id")}
+          <RemoveButton
+            name={value.get("name") || t("formProperties.option.name")}
+            onClick={() => edits.removeExtension(value, property)}
+          />
+        </div>
+      ))}
+      <AddButton onClick={() => edits.addExtension("engine", "value", { id: "" }, property)}>
         {t("formProperties.option.add")}
       </AddButton>
     </>

@@ -5,6 +5,7 @@ import { including } from "../../settings/lists";
 import type { Edits } from "../Edits";
 import { extensions, type Part } from "../parts";
 import { useTexts } from "../texts";
+import { Fields } from "./controls";
 
 const events = {
   taskListener: ["create", "assignment", "complete", "delete", "all"],
@@ -25,7 +26,7 @@ const kindsFor = (part: Part): Kind[] =>
 export const listenersOf = (part: Part) =>
   kindsFor(part).flatMap((kind) => extensions(part, "engine", kind).map((listener) => ({ kind, listener })));
 
-/** Flowable's task and execution listeners. Their fields and scripts stay as they are. */
+/** Flowable's task and execution listeners. Their scripts stay as they are. */
 export function Listeners({ edits }: { edits: Edits }) {
   const t = useTexts();
   const { part } = edits;
@@ -55,7 +56,9 @@ function Listener({ edits, name, kind, listener }: { edits: Edits; name: string;
   const event = listener.get("event");
   const way = ways.find((each) => listener.get(each) !== undefined);
   const moments = eventsOf(edits.part, kind).map((value) => ({ value, label: t(`listeners.events.${value}`) }));
-  const inside = [...new Set(listener.$children?.map(({ $type }) => $type))];
+  const takesFields = way === "class" || way === "delegateExpression";
+  const fields = takesFields ? extensions(listener, "engine", "field") : [];
+  const inside = [...new Set(listener.$children?.filter((child) => !fields.includes(child)).map(({ $type }) => $type))];
   return (
     <fieldset className="setting-box" aria-label={name}>
       <div className="row">
@@ -86,6 +89,7 @@ function Listener({ edits, name, kind, listener }: { edits: Edits; name: string;
           />
         </>
       )}
+      {takesFields && <Fields {...{ edits, listener }} />}
       {inside.length > 0 && <p className="small muted">{t("kept", { names: inside.join(", ") })}</p>}
     </fieldset>
   );

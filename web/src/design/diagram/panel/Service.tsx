@@ -8,7 +8,7 @@ import { attribute, extensions, type Part, settingsOf } from "../parts";
 import type { Settings } from "../settingsText";
 import { useTexts } from "../texts";
 import { spaces } from "../xml";
-import { Attribute, Pairs, type PanelProps } from "./controls";
+import { Attribute, Fields, type PanelProps } from "./controls";
 
 /** Each is also the attribute that says what to run. */
 const ways = ["topic", "expression", "class", "delegateExpression"] as const;
@@ -75,15 +75,7 @@ export function Service({ edits, fields, types }: PanelProps & { types: NodeType
       )}
       {known && <Attribute required edits={edits} name={known} label={t(`service.${known}`)} />}
       {known === "expression" && <Attribute edits={edits} name={result} label={t("service.result")} />}
-      {way && way !== "expression" && !settings.type && (
-        <Pairs
-          edits={edits}
-          local="field"
-          label={t("service.fields")}
-          name={{ attribute: "name", label: t("service.fieldName") }}
-          value={{ text: "stringValue", expression: "expression", label: t("service.fieldValue") }}
-        />
-      )}
+      {way && way !== "expression" && !settings.type && <Fields edits={edits} />}
     </>
   );
 }

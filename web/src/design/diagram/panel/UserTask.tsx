@@ -8,6 +8,8 @@ import { ApprovalPanel } from "../../settings/ApprovalPanel";
 import { SelectSetting } from "../../settings/controls";
 import { useLabelOptions } from "../../settings/lists";
 import { MomentSetting } from "../../settings/times";
+import { type Setter, variablesBeside } from "../../settings/variables";
+import type { Drawing } from "../drawing";
 import type { Edits } from "../Edits";
 import { attribute, nodeOf, type Part, partOf, settingsOf, stepKind, stepKinds } from "../parts";
 import { useTexts } from "../texts";
@@ -31,6 +33,7 @@ export function UserTask({ edits, fields }: PanelProps) {
           id={nodeOf(edits.element)}
           {...{ kind, fields }}
           value={settingsOf(edits.part) as ApprovalSettings}
+          variables={variablesBeside(fields, settersIn(edits.drawing))}
           earlierSteps={stepsBefore(edits.element)}
           onChange={(settings) => edits.setSettings({ ...settings })}
         />
@@ -52,6 +55,12 @@ function becomeStep(edits: Edits, kind: ApprovalKind) {
     edits.set({ loopCharacteristics: undefined, resources: undefined });
   });
 }
+
+const settersIn = (drawing: Drawing) =>
+  (drawing.get("elementRegistry").getAll() as Element[]).map((element) => {
+    const { set, type, settings } = settingsOf(partOf(element));
+    return { variables: set, type, settings } as Setter;
+  });
 
 function stepsBefore(step: Element): EarlierStep[] {
   const reached = new Set([step]);

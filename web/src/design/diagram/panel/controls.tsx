@@ -64,6 +64,8 @@ export function Condition(props: PanelProps & { part: Part; property: string; la
 
 interface PairsProps {
   edits: Edits;
+  /** The extension that holds the rows. By default the element does. */
+  within?: Part;
   /** The extension element that each row is. */
   local: string;
   label: string;
@@ -73,9 +75,9 @@ interface PairsProps {
 }
 
 /** Rows of a name and a value, such as a service's fields and a call's variables. */
-export function Pairs({ edits, local, label, name, value }: PairsProps) {
+export function Pairs({ edits, within, local, label, name, value }: PairsProps) {
   const t = useTexts();
-  const rows = extensions(edits.part, "engine", local).filter(
+  const rows = extensions(within ?? edits.part, "engine", local).filter(
     (row) => !row.get("variables") && !row.get("businessKey"),
   );
   const textOf = (row: Part) => row.get(value.expression) ?? row.get(value.text) ?? row.$children?.[0]?.$body ?? "";
@@ -109,14 +111,32 @@ export function Pairs({ edits, local, label, name, value }: PairsProps) {
                 value={textOf(row)}
                 onChange={({ target }) => setText(row, target.value)}
               />
-              <RemoveButton name={row.get(name.attribute) || label} onClick={() => edits.removeExtension(row)} />
+              <RemoveButton
+                name={row.get(name.attribute) || label}
+                onClick={() => edits.removeExtension(row, within)}
+              />
             </div>
           ))}
-          <AddButton onClick={() => edits.addExtension("engine", local, { [name.attribute]: "" })}>
+          <AddButton onClick={() => edits.addExtension("engine", local, { [name.attribute]: "" }, within)}>
             {t("addRow")}
           </AddButton>
         </div>
       )}
     </Labelled>
+  );
+}
+
+/** The fields of a service, or of one of the element's listeners. */
+export function Fields({ edits, listener }: { edits: Edits; listener?: Part }) {
+  const t = useTexts();
+  return (
+    <Pairs
+      edits={edits}
+      within={listener}
+      local="field"
+      label={t("service.fields")}
+      name={{ attribute: "name", label: t("service.fieldName") }}
+      value={{ text: "stringValue", expression: "expression", label: t("service.fieldValue") }}
+    />
   );
 }
