@@ -233,7 +233,7 @@ func compileRule(rule, source string) (e *expr.Expression, err error) {
 		if e, err = expr.CompileBare(source); err != nil {
 			return nil, fmt.Errorf("%s, %.200s, %w", rule, source, err)
 		}
-		e = e.Given(sumFunction, workingDaysFunction)
+		e = e.Given(sumFunction, workingDaysFunction, calendarDaysFunction)
 	}
 	return e, nil
 }

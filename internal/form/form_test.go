@@ -224,6 +224,20 @@ func TestWorkingDays(t *testing.T) {
 	}
 }
 
+func TestCalendarDays(t *testing.T) {
+	f := compile(t, `{'field':'off','type':'dateRange','halfDays':true},{'field':'days','type':'number','computed':'calendarDays(off)'}`)
+	for span, want := range map[string]flow.Number{
+		`'from':'2028-02-26','to':'2028-03-01'`:                 "5",
+		`'from':'2026-10-03','to':'2026-10-04','toHalf':'am'`:   "1.5",
+		`'from':'2026-10-03','fromHalf':'pm','to':'2026-10-03'`: "0.5",
+		`'from':'2000-01-01','to':'2399-12-31'`:                 "146097",
+	} {
+		if set, err := f.Apply(world{}, nil, values(t, `'off':{`+span+`}`), form.Submit); err != nil || set["days"] != want {
+			t.Errorf("%s: got %v %v", span, set["days"], err)
+		}
+	}
+}
+
 func TestAFailureOfTheHostBlamesNoField(t *testing.T) {
 	f := compile(t, "{'field':'who','type':'user'},{'field':'off','type':'dateRange'},{'field':'n','type':'number','computed':'workingDays(off, `down`)'}")
 	for _, sent := range []string{`'who':'down'`, `'off':{'from':'2026-10-05','to':'2026-10-05'}`} {

@@ -15,11 +15,15 @@ import (
 
 // The functions that a form's expressions have beside the host's.
 const (
-	sumFunction         = "sum"
-	workingDaysFunction = "workingDays"
+	sumFunction          = "sum"
+	workingDaysFunction  = "workingDays"
+	calendarDaysFunction = "calendarDays"
 )
 
-var errSumArguments = errors.New("it takes a table and the name of a column, as in sum(rows, 'cost')")
+var (
+	errSumArguments = errors.New("it takes a table and the name of a column, as in sum(rows, 'cost')")
+	errRange        = errors.New("it takes a date range that does not end before it begins")
+)
 
 // sum adds up a column of a table. Empty cells add nothing.
 func sum(args []any) (any, error) {
@@ -58,7 +62,7 @@ func (p *pass) workingDays(args []any) (days any, err error) {
 	}
 	span, ok := asSpan(args[0])
 	if !ok || span.backwards() {
-		return nil, errors.New("it takes a date range that does not end before it begins")
+		return nil, errRange
 	}
 	working := calendar.MondayToFriday
 	if len(args) == 2 {
@@ -66,17 +70,23 @@ func (p *pass) workingDays(args []any) (days any, err error) {
 			return nil, p.asked(err)
 		}
 	}
-	halves := 2 * working.Days(span.from, span.to)
-	if span.fromNoon {
-		halves -= working.Days(span.from, span.from)
+	return span.length(working.Days), nil
+}
+
+// calendarDays counts every day of a range, to the half day.
+func calendarDays(args []any) (days any, err error) {
+	if len(args) != 1 {
+		return nil, errRange
 	}
-	if span.toNoon {
-		halves -= working.Days(span.to, span.to)
+	if args[0] == nil {
+		return days, nil
 	}
-	if halves%2 == 1 {
-		return flow.Number(fmt.Sprintf("%d.5", halves/2)), nil
+	span, ok := asSpan(args[0])
+	if !ok || span.backwards() {
+		return nil, errRange
 	}
-	return value.Int(int(halves / 2)), nil
+	const secondsInDay = 24 * 60 * 60 // a Duration would overflow after 292 years
+	return span.length(func(first, last time.Time) int64 { return (last.Unix()-first.Unix())/secondsInDay + 1 }), nil
 }
 
 // span is the value of a dateRange field.
@@ -96,6 +106,21 @@ func asSpan(v any) (s span, ok bool) {
 	from, hasFrom := asDate(parts["from"])
 	to, hasTo := asDate(parts["to"])
 	return span{from, to, parts["fromHalf"] == "pm", parts["toHalf"] == "am"}, hasFrom && hasTo
+}
+
+// length measures a span by a count of the days from one date to another, both included.
+func (s span) length(days func(first, last time.Time) int64) flow.Number {
+	halves := 2 * days(s.from, s.to)
+	if s.fromNoon {
+		halves -= days(s.from, s.from)
+	}
+	if s.toNoon {
+		halves -= days(s.to, s.to)
+	}
+	if halves%2 == 1 {
+		return flow.Number(fmt.Sprintf("%d.5", halves/2))
+	}
+	return value.Int(int(halves / 2))
 }
 
 func (s span) backwards() bool {

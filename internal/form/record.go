@@ -115,6 +115,8 @@ func (r *record) Function(name string) (expr.Function, bool) {
 		return sum, true
 	case workingDaysFunction:
 		return r.workingDays, true
+	case calendarDaysFunction:
+		return calendarDays, true
 	}
 	return r.env.Function(name)
 }
