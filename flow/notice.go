@@ -46,6 +46,7 @@ func (n Notice) Path() string {
 
 // NoticeQuery selects among someone's notices, newest first.
 type NoticeQuery struct {
-	Unread bool `query:"unread"`
+	Unread   bool       `query:"unread"`
+	Instance InstanceID `query:"instance" doc:"Those of the request that this instance is, or is part of."`
 	Paging
 }

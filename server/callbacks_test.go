@@ -49,6 +49,8 @@ func callbackSteps(s *site) []step {
 		{send: "PUT /users/nia/password", body: givenPassword, status: 204},
 		firstSignIn("nia"),
 		{"GET /me/notices", "", browser, 200, `{"items":[{"id":"$notice","kind":"task","instance":"$trip","applicant":"ann"}]}`},
+		{"GET /me/notices?instance=$trip", "", browser, 200, `{"items":[{"id":"$notice"}]}`},
+		{"GET /me/notices?instance=7", "", browser, 200, `{"items":[]}`},
 		{"GET /me/notices/unread", "", browser, 200, `{"unread":1}`},
 		{"POST /me/notices/read", `{"notices":["$notice"]}`, browser, 204, ""},
 		{"GET /me/notices?unread=true", "", browser, 200, `{"items":[]}`},

@@ -40,10 +40,15 @@ func (s Session) Notices(ctx context.Context, user string, standsFor []string, q
 	if q.Unread {
 		f.and("n.read_at = 0")
 	}
+	from := "assent_notice n {use assent_notice_person}"
+	if q.Instance != "" {
+		from = "assent_notice n"
+		f.and("n.root = ?", ids.Parse(q.Instance).Root)
+	}
 	var roots []int64
 	page, err := list[flow.Notice]{
 		columns: "n.root, n.seq, n.kind, n.task, n.process_name, n.step_name, n.actor, n.outcome, n.remark, n.created, n.read_at, i.title, i.number, i.starter",
-		from:    "assent_notice n {use assent_notice_person} cross join assent_instance i", filter: f, order: descending("n.created", "n.root", "n.seq"),
+		from:    from + " cross join assent_instance i", filter: f, order: descending("n.created", "n.root", "n.seq"),
 		scan: func(rows *sql.Rows) (n flow.Notice, _ position, err error) {
 			var task ids.Key
 			var sequence int64

@@ -7608,6 +7608,8 @@ export interface operations {
         parameters: {
             query?: {
                 unread?: boolean;
+                /** @description Those of the request that this instance is, or is part of. */
+                instance?: string;
                 /** @description The next of the page before. */
                 after?: string;
                 /** @description The size of the page: 50 by default, and at most 1,000. */
