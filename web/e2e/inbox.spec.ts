@@ -93,16 +93,23 @@ test("the first administrator sets up, signs in and keeps their typing when the 
     await page.getByLabel(t.setup.code).fill(server.output.match(/"code":"(.+?)"/)?.[1] ?? "");
     await page.getByLabel(t.setup.name).fill("Root");
     await page.getByLabel(t.signIn.user).fill("root");
-    await page.getByLabel(t.signIn.password).fill("a long first password");
+    const password = page.getByLabel(t.signIn.password, { exact: true });
+    await password.fill("a long first password");
+    await page.getByLabel(t.ownPassword.again).fill("a long frist password");
+    await act.press(t.setup.submit);
+    await expect(page.getByText(t.ownPassword.mistyped)).toBeVisible();
+    await page.getByLabel(t.ownPassword.again).fill("a long first password");
     await inspect(page, "setup");
     await act.press(t.setup.submit);
 
+    await page.getByRole("link", { name: t.nav.inbox }).click();
+    await expect(page.getByRole("region", { name: t.firstSteps.title }).getByRole("link")).toHaveCount(3);
+    await page.goBack();
     await act.press(t.me.password);
     await page.getByLabel(t.me.current).fill("a long first password");
     await page.getByLabel(t.me.next).fill("a long second password");
     await server.api("DELETE", "/users/root/sessions");
     await page.getByLabel(t.signIn.user).fill("root");
-    const password = page.getByLabel(t.signIn.password, { exact: true });
     await password.fill("not the password");
     await act.press(t.signIn.title);
     await expect(page.getByText(t.signIn.wrong)).toBeVisible();

@@ -97,10 +97,17 @@ test("numbers, markup and files survive a draft, a lost answer and a submission"
   expect((await sent).postData()).toContain(`"serial":9223372036854775807,"amount":1000.10`);
 });
 
-test("a request is returned, edited, resubmitted and withdrawn", async ({ page, t, act, visit, trial }) => {
-  const { path } = await trial({ subject: "Returned" });
+test("a request is returned, edited, resubmitted and withdrawn", async ({ page, t, act, visit, trial, isMobile }) => {
+  const { id, path } = await trial({ subject: "Returned" });
+  await trial({ subject: "Waiting behind it" });
   await visit("bob", path);
   await act.decide("return", "Too little");
+  await expect(act.bar.getByRole("button", { name: t.request.next })).toHaveCount(isMobile ? 1 : 0);
+  const notices = async () => (await (await page.request.get(`/api/v1/me/notices?instance=${id}`)).json()).items;
+  await expect.poll(notices).toMatchObject([{ kind: "task", read: expect.any(String) }]);
+  await page.goto("/inbox/done?q=Returned");
+  await expect(page.locator(".row-decision")).toContainText(t.taskState.returned);
+  await page.goto(path);
   await act.become("Ann Lee");
   await expect(page.getByRole("alert").filter({ hasText: t.request.withYou })).toContainText("Too little");
   await expect(act.heading).toContainText(t.status.withApplicant);
@@ -112,6 +119,7 @@ test("a request is returned, edited, resubmitted and withdrawn", async ({ page, 
   await page.goto(path);
   await act.open("edit");
   await page.getByLabel("Amount").fill("2000");
+  await expect(page.getByRole("alert").filter({ hasText: t.request.withYou })).toContainText("Too little");
   await expect(page.getByRole("region", { name: t.route.title })).toContainText("Felix Feng");
   await act.press(t.start.resubmit);
   await expect(act.details).toContainText("2,000.00");
@@ -135,7 +143,13 @@ test("a request is transferred and countersigned with an added signer, and its c
   const { path, id } = await trial({ subject: "Countersigned", amount: 5000 });
   await visit("bob", path);
   const transfer = await act.open("transfer");
-  await act.pick(transfer, "Ann Lee");
+  await transfer.getByRole("button", { name: t.picker.user, exact: true }).click();
+  const people = page.getByRole("dialog", { name: t.picker.user }).locator(".picker-list .cell");
+  await people.first().click(); // the company
+  await people.filter({ hasText: /^销售部 Sales$/ }).click();
+  await expect(people.filter({ hasText: "Ann Lee" })).toBeVisible();
+  await expect(people.filter({ hasNotText: "销售部 Sales" })).toHaveCount(0);
+  await people.filter({ hasText: "Ann Lee" }).click();
   await transfer.confirm();
   await expect(transfer).toContainText(t.error.code.isApplicant.replace("{{user}}", "李安 Ann Lee"));
   await act.pick(transfer, "David Wang");

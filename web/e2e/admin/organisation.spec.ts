@@ -18,6 +18,10 @@ test("an organisation is imported from a spreadsheet, after a preview @everywher
   await expect(page.getByText(t.import.faulty)).toBeVisible();
   await expect(page.getByText(say("has rounded this to 1.79E+18", "改成 1.79E+18"))).toBeVisible();
 
+  const inGB18030 = Buffer.from("d5c5c8fd", "hex"); // 张三
+  await input.setInputFiles(csv(Buffer.concat([Buffer.from("user id,name\nsan,"), inGB18030])));
+  await expect(page.getByText(say(t.import.wrongEncoding, "张三"))).toBeVisible();
+
   await input.setInputFiles(csv(readFileSync(await download(page, button(page, t.import.template)))));
   await expect(row(page, "omar")).toContainText(t.import.added);
 

@@ -158,4 +158,5 @@ test("a field changes its type, within what reads it, and a trial says what to d
   await expect(page.getByLabel(t.form.label)).toHaveValue("Note");
   await openTab(page, t.editor.tabs.try);
   await expect(page.getByText(t.try.nobody)).toBeVisible();
+  await expect(page.locator(".trial-route .step").last()).toHaveClass(/ahead/); // and no outcome
 });

@@ -64,6 +64,10 @@ test("the other beginnings have no errors @everywhere", async ({ page, visit, t,
     await button(page, t.models.create).click();
     const verdict = from === "steps" ? say("1 warning", "1 条警告") : t.problems.none;
     await expect(button(page, verdict)).toBeVisible();
+    if (from === "leave") {
+      await button(page, t.templates.leave.days).click();
+      await expect(page.getByLabel(t.form.calendar)).toHaveValue("office");
+    }
     await page.getByRole("link", { name: t.editor.back }).click();
     await expect(listed(page, `From ${from}`)).toContainText(t.models.draft);
   }

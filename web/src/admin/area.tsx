@@ -23,6 +23,7 @@ export const admin: Area = {
       to: "/admin/callbacks",
       icon: <ApiOutlined />,
       label: { en: "Callbacks", zh: "事件回调" },
+      technical: true,
       shown: administrators,
     },
     { to: "/admin/insight", icon: <BarChartOutlined />, label: { en: "Insight", zh: "效率分析" }, shown: managers },

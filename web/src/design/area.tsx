@@ -6,7 +6,13 @@ const designers = ({ designer }: Standing) => designer;
 export const design: Area = {
   links: [
     { to: "/design/models", icon: <FormOutlined />, label: { en: "Design", zh: "流程设计" }, shown: designers },
-    { to: "/design/types", icon: <BlockOutlined />, label: { en: "Node types", zh: "节点类型" }, shown: designers },
+    {
+      to: "/design/types",
+      icon: <BlockOutlined />,
+      label: { en: "Node types", zh: "节点类型" },
+      technical: true,
+      shown: designers,
+    },
   ],
   routes: [
     page("design/models", () => import("./models/ModelsPage")),

@@ -14,6 +14,7 @@ import { useWide } from "../ui/usePhone";
 import { BatchBar, canBatch } from "./Batch";
 import { type Box, boxes, type Row, readBox, titleOf } from "./boxes";
 import { Filters, useCriteria } from "./Filters";
+import { FirstSteps, useIsBeginning } from "./FirstSteps";
 import { RowCard } from "./RowCard";
 import "./inbox.css";
 
@@ -47,6 +48,7 @@ function Inbox({ box }: { box: Box }) {
   useTitle(t(`inbox.box.${box}`));
   const me = useMe();
   const wide = useWide();
+  const beginning = useIsBeginning();
   const [params, setParams] = useSearchParams();
   const search = useCriteria();
   const { filters, setFilters, criteria } = search;
@@ -90,7 +92,7 @@ function Inbox({ box }: { box: Box }) {
       </Empty>
     ) : (
       <Empty text={t(`inbox.empty.${box}`)}>
-        {box !== "copied" && <Link to="/start">{t("common:nav.start")}</Link>}
+        {box !== "copied" && !beginning && <Link to="/start">{t("common:nav.start")}</Link>}
       </Empty>
     );
 
@@ -119,7 +121,7 @@ function Inbox({ box }: { box: Box }) {
           {filtering && <Filters box={box} rows={pages.items} state={search} />}
         </header>
         <div className="inbox-rows">
-          <PagedList pages={pages} empty={empty}>
+          <PagedList pages={pages} empty={beginning && !wide ? <FirstSteps /> : empty}>
             {(rows) => (
               <ul className="bare">
                 {rows.map((row) => (
@@ -160,6 +162,7 @@ function Inbox({ box }: { box: Box }) {
       </div>
       {wide && (
         <div key={`${open} ${openTask}`} className="inbox-detail">
+          {beginning && <FirstSteps />}
           <Suspense fallback={<Loading />}>
             {open ? (
               <RequestView instance={open} task={openTask} />

@@ -2,6 +2,7 @@ import { useTranslation } from "react-i18next";
 import { useName } from "../api/names";
 import { Value } from "../form/Value";
 import { labelOf } from "../form/values";
+import { SeatState } from "../request/SeatState";
 import { useMe } from "../shell/session";
 import { Person } from "../ui/Person";
 import { StatusTag, Tag } from "../ui/Tag";
@@ -13,6 +14,7 @@ export function RowCard({ row }: { row: Row }) {
   const me = useMe();
   const todo = row.task?.closed ? undefined : row.task;
   const holder = useName("users", todo?.assignee === me.id ? undefined : todo?.assignee);
+  const step = row.task?.name && row.task.node !== "applicant" && t("inbox.atStep", { name: row.task.name });
   return (
     <div className="grow row-card">
       <div className="row">
@@ -31,9 +33,16 @@ export function RowCard({ row }: { row: Row }) {
       </div>
       <div className="row small muted">
         <Person id={row.starter} size={20} />
-        <span className="grow clip">{row.task?.name && row.task.node !== "applicant" && row.task.name}</span>
+        <span className="grow clip">{todo && step}</span>
         <Time at={row.at} />
       </div>
+      {row.task?.closed && (
+        <div className="row small muted row-decision">
+          {t("inbox.myDecision")}
+          <SeatState task={row.task} />
+          <span className="grow clip">{step}</span>
+        </div>
+      )}
     </div>
   );
 }

@@ -41,6 +41,8 @@ export default {
     users: "Choose people",
     user: "Choose a person",
     departments: "Choose a department",
+    everyone: "Everyone",
+    path: "Departments",
     search: "Search by name",
   },
   diagram: {

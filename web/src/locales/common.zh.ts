@@ -44,6 +44,8 @@ export default {
     users: "选择人员",
     user: "选择人员",
     departments: "选择部门",
+    everyone: "全部成员",
+    path: "所在位置",
     search: "搜索名称",
   },
   diagram: { label: "流程图", zoomIn: "放大", zoomOut: "缩小", fit: "适应窗口", failed: "无法显示流程图。" },

@@ -163,6 +163,7 @@ export default {
       typed: "Typed by the applicant",
       total: "The total of a column",
       days: "The working days of a date range",
+      allDays: "All the days of a date range",
       arithmetic: "Calculated from two fields",
       expression: "Given by a formula",
     },
@@ -211,6 +212,8 @@ export default {
   try: {
     nobody:
       "This request would be stopped at the step in red. Check that the departments have leaders, or name a manager under Basics, who is asked when nobody else is found.",
+    unplaced:
+      "This request would be stopped at the step in red. You are in no department, so you have no leader: try it as someone else.",
     sample: "Sample request",
     note: "Fill it in to see who would be asked. Nothing is sent to anyone.",
     another: "Try as someone else",

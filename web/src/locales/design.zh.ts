@@ -161,6 +161,7 @@ export default {
       typed: "由申请人填写",
       total: "明细中某一列的合计",
       days: "日期区间内的工作日天数",
+      allDays: "日期区间内的自然日天数",
       arithmetic: "由两个字段计算",
       expression: "自定义公式",
     },
@@ -208,7 +209,8 @@ export default {
   },
   try: {
     nobody:
-      "这份申请会卡在标红的节点。请在“组织管理”中检查各级部门是否有负责人，或在“基础设置”中指定流程管理员，找不到人时由其处理。",
+      "这份申请会卡在标红的节点。请在“组织管理”中检查各级部门是否有主管，或在“基础设置”中指定流程管理员，找不到人时由其处理。",
+    unplaced: "这份申请会卡在标红的节点。你还不属于任何部门，因此没有主管，请换一位申请人试试。",
     sample: "模拟申请",
     note: "填写后即可看到将由谁审批，不会通知任何人。",
     another: "换一位申请人",
@@ -221,13 +223,13 @@ export default {
     diagram: { name: "流程图", description: "绘制 BPMN 流程图，适合循环、事件和子流程。" },
     people: "人事",
     finance: "财务",
-    manager: "直属主管",
+    manager: "部门主管",
     director: "上级主管",
     otherwise: "其他情况",
     total: "合计",
     leave: {
       name: "请假",
-      description: "由直属主管审批，超过 3 天还需上级主管审批。",
+      description: "由部门主管审批，超过 3 天还需上级主管审批。",
       title: "{{who}}的{{kind}}申请",
       kind: "请假类型",
       kinds: { annual: "年假", sick: "病假", personal: "事假", parental: "育儿假" },

@@ -26,6 +26,7 @@ export default {
     codeHelp: "The server printed it as it started.",
     wrongCode: "The code is wrong or has run out. Restart the server for a new one.",
     name: "Your name",
+    userHelp: "Use the id that your staff list has for you, so that importing it does not add you a second time.",
     submit: "Create and sign in",
   },
   demo: {
@@ -113,8 +114,20 @@ export default {
     all: "All",
     unread: "Unread",
     overdue: "Overdue",
+    atStep: "Step: {{name}}",
+    myDecision: "My answer",
     standingIn: "For {{name}}",
     pick: "Choose a request to read it",
+  },
+  firstSteps: {
+    title: "Three steps to your first approval",
+    done: "Done",
+    people: { title: "Import people and departments", help: "Bring a spreadsheet, and then give out first passwords." },
+    calendar: { title: "Add a working calendar (optional)", help: "Leave and deadlines can then skip holidays." },
+    process: {
+      title: "Design and publish a process",
+      help: "Begin from leave, expenses or purchase, or from nothing.",
+    },
   },
   batch: {
     begin: "Select",
@@ -130,6 +143,7 @@ export default {
   request: {
     advising:
       "You are asked for advice. Whichever you answer, the request goes back to the person who asked, and they decide.",
+    next: "Next task",
     printedId: "Request {{id}}",
     title: "Request",
     details: "Details",

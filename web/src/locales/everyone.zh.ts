@@ -29,6 +29,7 @@ export default {
     codeHelp: "服务启动时会在终端中显示。",
     wrongCode: "初始化码不正确或已过期，重启服务可获取新的初始化码。",
     name: "姓名",
+    userHelp: "请使用你在花名册中的工号或账号，以免导入成员后出现两个你。",
     submit: "创建并登录",
   },
   demo: {
@@ -115,8 +116,17 @@ export default {
     all: "全部",
     unread: "未读",
     overdue: "已超时",
+    atStep: "节点：{{name}}",
+    myDecision: "我的处理",
     standingIn: "代{{name}}",
     pick: "选择一条申请查看详情",
+  },
+  firstSteps: {
+    title: "三步开始使用审批",
+    done: "已完成",
+    people: { title: "导入成员和部门", help: "上传花名册，再为大家生成初始密码。" },
+    calendar: { title: "设置工作日历（可选）", help: "请假天数和审批时限可按节假日、调休计算。" },
+    process: { title: "设计并发布流程", help: "可使用请假、报销、采购模板，也可从空白开始。" },
   },
   batch: {
     begin: "批量处理",
@@ -129,6 +139,7 @@ export default {
   },
   request: {
     advising: "这是委派给你的审批。你的同意或拒绝仅供参考，之后仍由委派人决定。",
+    next: "处理下一条",
     printedId: "单号 {{id}}",
     title: "审批详情",
     details: "申请内容",

@@ -3,7 +3,7 @@ import type en from "./organisation.en";
 
 export default {
   people: {
-    leaderless: "以下部门还没有负责人，需要其主管审批时会找不到人。主管本人的申请由上级部门的负责人审批。",
+    leaderless: "以下部门还没有主管，需要主管审批时会找不到人。主管本人的申请由上级部门的主管审批。",
     everyone: "全部成员",
     add: "添加成员",
     none: "没有找到成员",
@@ -25,7 +25,7 @@ export default {
     designer: "流程设计者",
     password: "新密码",
     weakPassword: "至少 10 个字符，包含 4 个不同字符，且不能与账号相同",
-    stillNeeded: "该成员仍是部门负责人或他人的直属上级，请先调整。",
+    stillNeeded: "该成员仍是部门主管或他人的直属上级，请先调整。",
     handed: "已交接 {{count}} 项",
     openInstance: "查看实例",
     actions: {
@@ -54,9 +54,9 @@ export default {
     circle: "无法保存。上级部门不能是它自己的子部门。",
     below: "{{name}} 的子部门",
     parent: "上级部门",
-    leader: "负责人",
-    ledBy: "负责人：",
-    noLeader: "未设置负责人",
+    leader: "主管",
+    ledBy: "主管：",
+    noLeader: "未设置主管",
   },
   labels: {
     role: "角色",

@@ -31,6 +31,7 @@ import { Sheet } from "../ui/Sheet";
 import { usePhone } from "../ui/usePhone";
 import { ActionSheet } from "./ActionSheet";
 import { type ActionName, type Command, type Offer, offersOf } from "./offers";
+import { useNextTask } from "./useNextTask";
 import type { Dossier, TaskOptions } from "./useRequest";
 
 const icons: Record<ActionName, typeof CheckOutlined> = {
@@ -71,6 +72,7 @@ export function Actions({ dossier, task, form }: { dossier: Dossier; task?: Task
   const { message } = App.useApp();
   const navigate = useNavigate();
   const phone = usePhone();
+  const next = useNextTask(task, phone);
   const { instance } = dossier.request;
   // It holds the task as it was offered, so that a sheet outlives the task and can say what became of it.
   const [acting, setActing] = useState<{ name: Command; task?: TaskOptions }>();
@@ -127,6 +129,15 @@ export function Actions({ dossier, task, form }: { dossier: Dossier; task?: Task
             </button>
           )}
           {decisions.toReversed().map(decide)}
+          {next && decisions.length === 0 && (
+            <Button
+              className="main-action"
+              type="primary"
+              onClick={() => navigate(`/tasks/${next}`, { replace: true })}
+            >
+              {t("request.next")}
+            </Button>
+          )}
         </>
       ) : (
         <>

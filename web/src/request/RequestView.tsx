@@ -16,8 +16,10 @@ import { Loaded } from "../ui/states";
 import { StatusTag } from "../ui/Tag";
 import { Time } from "../ui/Time";
 import { Actions } from "./Actions";
+import { BackWithYou } from "./BackWithYou";
 import { TimelineView } from "./TimelineView";
-import { buildTimeline, isApplicant } from "./timeline";
+import { buildTimeline } from "./timeline";
+import { useReadNotices } from "./useReadNotices";
 import { type Dossier, ownTask, type Request, useDossier } from "./useRequest";
 import "./request.css";
 
@@ -29,6 +31,7 @@ function Contents({ dossier, preferred }: { dossier: Dossier; preferred?: string
   const { t } = useTranslation("everyone");
   const { request } = dossier;
   const { instance } = request;
+  useReadNotices(instance.id);
   const task = ownTask(request, preferred);
   const asked = task?.form?.length ? task : undefined;
   const fields = (asked ?? request).form ?? [];
@@ -73,7 +76,7 @@ function Contents({ dossier, preferred }: { dossier: Dossier; preferred?: string
       <article className="request">
         <Heading request={request} holders={holders} />
         <DemoNext holders={holders} instance={instance.id} />
-        {request.actions.includes("resubmit") && <BackWithYou dossier={dossier} />}
+        {request.actions.includes("resubmit") && <BackWithYou {...dossier} />}
         {advising && <Alert type="info" showIcon className="no-print" title={t("request.advising")} />}
         {task?.version !== seen?.version && (
           <Alert
@@ -122,27 +125,6 @@ function Contents({ dossier, preferred }: { dossier: Dossier; preferred?: string
       </article>
     </AttachmentsContext>
   );
-}
-
-/** Tells the applicant that the request is theirs again, with what was said as it was sent back. */
-function BackWithYou({ dossier: { tasks, comments } }: { dossier: Dossier }) {
-  const { t } = useTranslation("everyone");
-  const since = tasks.find((task) => isApplicant(task) && !task.closed)?.created;
-  const reason = comments.find(({ at, task }) => task && at === since);
-  const title = (
-    <>
-      <p>{t("request.withYou")}</p>
-      {reason && (
-        <p className="prose">
-          <strong>
-            <PersonName id={reason.by} />
-          </strong>{" "}
-          {reason.text}
-        </p>
-      )}
-    </>
-  );
-  return <Alert type="warning" showIcon className="no-print" title={title} />;
 }
 
 function Heading({ request: { instance, department }, holders }: { request: Request; holders: string[] }) {

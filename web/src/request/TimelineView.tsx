@@ -4,11 +4,12 @@ import type { Schemas } from "../api/client";
 import { useName, useNames } from "../api/names";
 import { Files, fileAddress } from "../form/Files";
 import { Names, Person, PersonName } from "../ui/Person";
-import { StatusTag, Tag, TaskStateTag, type Tone, toneOf } from "../ui/Tag";
+import { Tag, type Tone, toneOf } from "../ui/Tag";
 import { Time } from "../ui/Time";
 import { RouteSteps, stepsToShow, VoteRule } from "./RouteSteps";
+import { SeatState } from "./SeatState";
 import { Step } from "./Step";
-import { type Deed, type Entry, isApplicant, isBasis, type Task } from "./timeline";
+import { type Deed, type Entry, isBasis, type Task } from "./timeline";
 
 type Round = Extract<Entry, { kind: "round" }>;
 type StepName = (node?: string) => string;
@@ -127,25 +128,6 @@ function RoundStep({ round, request, route, stepName }: Omit<Props, "entries"> &
         ))}
     </Step>
   );
-}
-
-/** The state of a task, in the words that fit what it asks for. */
-export function SeatState({ task }: { task: Task }) {
-  const { t } = useTranslation("everyone");
-  const open = task.state === "open";
-  if (isApplicant(task) && open) return <StatusTag of={{ status: "withApplicant" }} />;
-  if (isApplicant(task) && task.state === "completed") return <Tag tone="green">{t("timeline.resubmitted")}</Tag>;
-  if (open && task.seat?.kind !== "approve")
-    return <Tag tone="blue">{t(task.assignee ? "timeline.toHandle" : "timeline.unclaimed")}</Tag>;
-  if (task.state === "approved" && task.seat?.kind === "handle") return <Tag tone="green">{t("timeline.handled")}</Tag>;
-  if (task.superseded && task.state === "approved") {
-    return (
-      <s>
-        <Tag>{t("done.approve")}</Tag>
-      </s>
-    );
-  }
-  return <TaskStateTag state={task.state} />;
 }
 
 function Seat({ task, deeds, stepName }: { task: Task; deeds: Deed[]; stepName: StepName }) {

@@ -51,16 +51,19 @@ const button = { autoInsertSpace: false, loadingIcon: <LoadingOutlined aria-hidd
 
 export function Providers({ children }: { children: ReactNode }) {
   const { i18n } = useTranslation();
+  const onPhone = usePhone();
+  // On a phone a message lies on the page's title, since lower down it would hide the field that it speaks of.
+  const message = { top: onPhone ? 4 : 96, duration: 2.5, maxCount: 1 };
   return (
     <QueryClientProvider client={queryClient}>
       <ConfigProvider
         csp={csp}
-        theme={usePhone() ? phone : desk}
+        theme={onPhone ? phone : desk}
         locale={i18n.language === "zh" ? zhCN : enUS}
         button={button}
         wave={{ disabled: true }}
       >
-        <App message={{ top: 96, duration: 2.5, maxCount: 1 }}>{children}</App>
+        <App message={message}>{children}</App>
       </ConfigProvider>
     </QueryClientProvider>
   );

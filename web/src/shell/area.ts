@@ -15,6 +15,8 @@ export interface AreaLink {
   icon: ReactNode;
   /** It is given here, since the area's own texts load with its pages. */
   label: Record<Language, string>;
+  /** It is mostly for programmers, and so comes after the others. */
+  technical?: boolean;
   shown: (standing: Standing) => boolean;
 }
 

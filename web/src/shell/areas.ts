@@ -10,5 +10,6 @@ export function useAreaLinks() {
   const me = useMe();
   const manager = Boolean(useManaged().data?.items.length);
   const standing = { administrator: me.has("administrator"), designer: me.has("designer"), manager };
-  return areas.flatMap((area) => area.links).filter((link) => link.shown(standing));
+  const links = areas.flatMap((area) => area.links).filter((link) => link.shown(standing));
+  return [...links.filter((link) => !link.technical), ...links.filter((link) => link.technical)];
 }

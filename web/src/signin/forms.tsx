@@ -16,13 +16,46 @@ function submitting(send: (value: (name: string) => string) => void) {
   };
 }
 
-function UserField() {
+function UserField({ help }: { help?: string }) {
   const { t } = useTranslation("everyone");
   return (
-    <Labelled label={t("signIn.user")}>
+    <Labelled label={t("signIn.user")} help={help}>
       {(control) => <Input {...control} name="user" required autoComplete="username" autoCapitalize="none" />}
     </Labelled>
   );
+}
+
+/** A new password, typed twice. */
+function NewPassword(props: { label: string; weak: boolean; mistyped: boolean; autoFocus?: boolean }) {
+  const { label, weak, mistyped, autoFocus } = props;
+  const { t } = useTranslation("everyone");
+  const box = { required: true, autoComplete: "new-password" };
+  return (
+    <>
+      <Labelled
+        label={label}
+        help={weak ? undefined : t("me.passwordRule")}
+        fault={weak ? t("ownPassword.weak") : undefined}
+      >
+        {(control) => <Input.Password {...control} {...box} name="password" autoFocus={autoFocus} />}
+      </Labelled>
+      <Labelled label={t("ownPassword.again")} fault={mistyped ? t("ownPassword.mistyped") : undefined}>
+        {(control) => <Input.Password {...control} {...box} name="again" />}
+      </Labelled>
+    </>
+  );
+}
+
+/** Submits a form with a NewPassword, unless its two boxes differ. */
+function useRetyped(send: Parameters<typeof submitting>[0], onMistyped: () => void) {
+  const [mistyped, setMistyped] = useState(false);
+  const onSubmit = submitting((value) => {
+    const differs = value("password") !== value("again");
+    setMistyped(differs);
+    if (differs) onMistyped();
+    else send(value);
+  });
+  return { mistyped, onSubmit };
 }
 
 type Credentials = Schemas["Credentials"];
@@ -47,7 +80,7 @@ export function PasswordForm({ secondary, onGiven }: { secondary: boolean; onGiv
     >
       <UserField />
       <Labelled label={t("signIn.password")}>
-        {(control) => <Input {...control} type="password" name="password" required autoComplete="current-password" />}
+        {(control) => <Input.Password {...control} name="password" required autoComplete="current-password" />}
       </Labelled>
       {wrong ? <Alert type="error" showIcon title={t("signIn.wrong")} /> : <ErrorAlert error={signIn.error} />}
       <Button type={secondary ? "default" : "primary"} htmlType="submit" loading={signIn.isPending}>
@@ -63,32 +96,22 @@ export function PasswordForm({ secondary, onGiven }: { secondary: boolean; onGiv
 
 export function OwnPasswordForm({ given, onBack }: { given: Credentials; onBack: () => void }) {
   const { t } = useTranslation("everyone");
-  const [mistyped, setMistyped] = useState(false);
   const signIn = useMutation({ mutationFn: signInWith, onSuccess: enter });
   const problem = problemOf(signIn.error);
   const weak = problem?.field === "password";
-  const choose = submitting((value) => {
-    const differs = value("password") !== value("again");
-    setMistyped(differs);
-    if (differs) signIn.reset();
-    else signIn.mutate({ ...given, newPassword: value("password") });
-  });
+  const { mistyped, onSubmit } = useRetyped(
+    (value) => signIn.mutate({ ...given, newPassword: value("password") }),
+    signIn.reset,
+  );
   return (
-    <form className="fields" onSubmit={choose}>
+    <form className="fields" onSubmit={onSubmit}>
       <div>
         <h1>{t("ownPassword.title")}</h1>
         <p className="muted">{t("ownPassword.lead")}</p>
       </div>
       {/* It tells a password manager whose password this is. */}
       <input hidden readOnly autoComplete="username" value={given.user} />
-      <Labelled label={t("me.next")} help={t("me.passwordRule")} fault={weak ? t("ownPassword.weak") : undefined}>
-        {(control) => (
-          <Input {...control} type="password" name="password" required autoFocus autoComplete="new-password" />
-        )}
-      </Labelled>
-      <Labelled label={t("ownPassword.again")} fault={mistyped ? t("ownPassword.mistyped") : undefined}>
-        {(control) => <Input {...control} type="password" name="again" required autoComplete="new-password" />}
-      </Labelled>
+      <NewPassword autoFocus label={t("me.next")} {...{ weak, mistyped }} />
       {problem?.status === 401 ? (
         <Alert type="error" showIcon title={t("signIn.wrong")} />
       ) : (
@@ -119,8 +142,10 @@ export function SetupForm() {
     onSuccess: enter,
   });
   const wrong = problemOf(setUp.error)?.kind === "forbidden";
+  const weak = problemOf(setUp.error)?.field === "password";
+  const { mistyped, onSubmit } = useRetyped(setUp.mutate, setUp.reset);
   return (
-    <form className="fields" onSubmit={submitting(setUp.mutate)}>
+    <form className="fields" onSubmit={onSubmit}>
       <div>
         <h1>{t("setup.title")}</h1>
         <p className="muted">{t("setup.lead")}</p>
@@ -131,13 +156,9 @@ export function SetupForm() {
       <Labelled label={t("setup.name")}>
         {(control) => <Input {...control} name="name" required autoComplete="name" />}
       </Labelled>
-      <UserField />
-      <Labelled label={t("signIn.password")} help={t("me.passwordRule")}>
-        {(control) => (
-          <Input {...control} type="password" name="password" required minLength={10} autoComplete="new-password" />
-        )}
-      </Labelled>
-      {!wrong && <ErrorAlert error={setUp.error} />}
+      <UserField help={t("setup.userHelp")} />
+      <NewPassword label={t("signIn.password")} {...{ weak, mistyped }} />
+      {!wrong && !weak && <ErrorAlert error={setUp.error} />}
       <Button type="primary" htmlType="submit" loading={setUp.isPending}>
         {t("setup.submit")}
       </Button>

@@ -32,7 +32,7 @@ export default function CataloguePage() {
           const categories = [...new Set(found.map((offer) => offer.category))].sort(); // which puts undefined last
           return categories.map((category) => (
             <section key={category ?? ""} className="card">
-              <h2>{category ?? t("start.other")}</h2>
+              {categories.some(Boolean) && <h2>{category ?? t("start.other")}</h2>}
               <div className="offers">
                 {found.map((offer) => offer.category === category && <Offer key={offer.process} offer={offer} />)}
               </div>

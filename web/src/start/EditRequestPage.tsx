@@ -2,6 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { Navigate, useParams } from "react-router";
 import { api } from "../api/client";
+import { readAll } from "../api/queries";
+import { BackWithYou } from "../request/BackWithYou";
 import { Page } from "../ui/Page";
 import { Loaded } from "../ui/states";
 import { Editor } from "./Editor";
@@ -10,8 +12,12 @@ async function read(id: string) {
   const request = await api.get("/instances/{id}/request", { path: { id } });
   const { status, process } = request.instance;
   // A draft is submitted on the newest version of its process.
-  const start = status === "draft" ? await api.get("/processes/{process}/form", { path: { process } }) : undefined;
-  return { request, start };
+  if (status === "draft") return { request, start: await api.get("/processes/{process}/form", { path: { process } }) };
+  const [tasks, comments] = await Promise.all([
+    readAll((paging) => api.get("/tasks", { query: { instance: id, ...paging } })),
+    readAll((query) => api.get("/instances/{id}/comments", { path: { id }, query })),
+  ]);
+  return { request, back: { tasks, comments } };
 }
 
 /** A draft, or a request that is back with its applicant. */
@@ -22,20 +28,23 @@ export default function EditRequestPage() {
   return (
     <Page title={query.data?.request.instance.processName ?? t("request.title")} back={`/requests/${id}`}>
       <Loaded query={query}>
-        {({ request, start }) =>
+        {({ request, start, back }) =>
           request.actions.some((action) => action === "submit" || action === "resubmit") ? (
-            <Editor
-              key={id}
-              process={request.instance.process}
-              instance={id}
-              returned={!start}
-              description={start?.description}
-              fields={(start ?? request).form ?? []}
-              formKey={request.formKey}
-              access={start?.access}
-              saved={request.instance.variables ?? {}}
-              chosen={request.chosen}
-            />
+            <>
+              {back && <BackWithYou {...back} />}
+              <Editor
+                key={id}
+                process={request.instance.process}
+                instance={id}
+                returned={!start}
+                description={start?.description}
+                fields={(start ?? request).form ?? []}
+                formKey={request.formKey}
+                access={start?.access}
+                saved={request.instance.variables ?? {}}
+                chosen={request.chosen}
+              />
+            </>
           ) : (
             <Navigate to={`/requests/${id}`} replace />
           )

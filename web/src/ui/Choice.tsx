@@ -12,7 +12,7 @@ export function Choice({ options, blank, value = "", onChange, ...rest }: Props)
   return (
     <select
       {...rest}
-      className={value ? "choice" : "choice muted"}
+      className={value || blank === undefined ? "choice" : "choice muted"}
       value={value}
       onChange={({ target }) => onChange(target.value)}
     >

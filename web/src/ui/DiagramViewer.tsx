@@ -1,6 +1,6 @@
 import { ExpandOutlined, MinusOutlined, PlusOutlined } from "@ant-design/icons";
 import { Alert, Button } from "antd";
-import type { Element } from "bpmn-js/lib/model/Types";
+import type { Element, Shape } from "bpmn-js/lib/model/Types";
 import NavigatedViewer from "bpmn-js/lib/NavigatedViewer";
 import type Canvas from "diagram-js/lib/core/Canvas";
 import type ElementRegistry from "diagram-js/lib/core/ElementRegistry";
@@ -8,7 +8,8 @@ import type Overlays from "diagram-js/lib/features/overlays/Overlays";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import type { DiagramProps } from "./Diagram";
-import { showAll } from "./showAll";
+import { showAll, showLegibly } from "./showAll";
+import { usePhone } from "./usePhone";
 import "bpmn-js/dist/assets/diagram-js.css";
 import "bpmn-js/dist/assets/bpmn-js.css";
 import "./diagram.css";
@@ -70,6 +71,13 @@ export default function DiagramViewer({ xml, marks, fills, badges, onSelect, hei
   const [viewer, setViewer] = useState<Viewer>();
   const [failed, setFailed] = useState(false);
   const select = useEffectEvent((element: Element) => onSelect?.(nodeOf(element)));
+  const phone = usePhone();
+  const showFirst = useEffectEvent((made: Viewer) => {
+    showAll(made.get("canvas"));
+    if (!phone) return;
+    const [active] = Object.entries(byElement(made, marks)).find(([, mark]) => mark === "active") ?? [];
+    showLegibly(made.get("canvas"), active ? (made.get("elementRegistry").get(active) as Shape) : undefined);
+  });
 
   useEffect(() => {
     const made: Viewer = new NavigatedViewer({
@@ -81,7 +89,7 @@ export default function DiagramViewer({ xml, marks, fills, badges, onSelect, hei
     made.importXML(xml).then(
       () => {
         if (!current) return;
-        showAll(made.get("canvas"));
+        showFirst(made);
         setViewer(made);
       },
       () => current && setFailed(true),

@@ -1,14 +1,15 @@
 import { CheckOutlined, CloseOutlined, PlusOutlined } from "@ant-design/icons";
 import { Button } from "antd";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api } from "../api/client";
 import { useNames } from "../api/names";
 import { usePages } from "../api/queries";
+import { type Department, DepartmentBrowser, useDepartmentsBelow } from "./DepartmentBrowser";
 import { Avatar, Names, Person } from "./Person";
 import { SearchBox } from "./SearchBox";
 import { Sheet } from "./Sheet";
-import { Empty, PagedList } from "./states";
+import { Empty, Loading, PagedList } from "./states";
 
 interface Props {
   /** A list of ids, even where only one can be chosen. */
@@ -85,11 +86,20 @@ function Choices({ kind, title, value, multiple, exclude, onChange, onClose }: C
   const { t } = useTranslation();
   const [search, setSearch] = useState("");
   const [chosen, setChosen] = useState(value);
-  const pages = usePages<Entry>(["pick", kind, search], (after) =>
+  const [path, setPath] = useState<Department[]>([]);
+  const browsing = kind === "users" && !search;
+  const department = browsing ? path.at(-1)?.id : undefined;
+  const { data: below = [], isLoading } = useDepartmentsBelow(department, browsing);
+  const pages = usePages<Entry>(["pick", kind, search, department], (after) =>
     kind === "users"
-      ? api.get("/people", { query: { search, after } })
+      ? api.get("/people", { query: { search, department, after } })
       : api.get("/departments", { query: { search, after } }),
   );
+  const list = useRef<HTMLDivElement>(null);
+  const walk = (next: Department[]) => {
+    setPath(next);
+    list.current?.focus(); // the button that was pressed is about to go
+  };
   const toggle = (id: string) =>
     setChosen(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id]);
   return (
@@ -100,30 +110,39 @@ function Choices({ kind, title, value, multiple, exclude, onChange, onClose }: C
       confirm={chosen.length > 0 ? `${t("ok")} (${chosen.length})` : undefined}
     >
       <SearchBox label={t("picker.search")} value={search} onChange={setSearch} />
-      <div className="picker-list">
-        <PagedList pages={pages} empty={<Empty text={t("noMatch")} />}>
-          {(entries) =>
-            entries.map(({ id, name, departments }) => (
-              <button
-                key={id}
-                type="button"
-                className="plain cell"
-                aria-pressed={chosen.includes(id)}
-                disabled={exclude?.includes(id)}
-                onClick={() => (multiple ? toggle(id) : onChange([id]))}
-              >
-                {kind === "users" && <Avatar id={id} name={name || id} size={36} />}
-                <span className="grow">
-                  <div className="clip">{name || id}</div>
-                  <div className="clip small muted">
-                    <Names kind="departments" ids={departments} />
-                  </div>
-                </span>
-                {chosen.includes(id) && <CheckOutlined aria-hidden className="picker-mark" />}
-              </button>
-            ))
-          }
-        </PagedList>
+      <div ref={list} tabIndex={-1} className="picker-list">
+        {browsing && <DepartmentBrowser {...{ path, below }} onPath={walk} />}
+        {/* The people wait for the departments, which would otherwise push them from under a finger. */}
+        {isLoading ? (
+          <Loading />
+        ) : (
+          <PagedList
+            pages={pages}
+            empty={!(browsing && below.length > 0) && <Empty text={t(browsing ? "empty" : "noMatch")} />}
+          >
+            {(entries) =>
+              entries.map(({ id, name, departments }) => (
+                <button
+                  key={id}
+                  type="button"
+                  className="plain cell"
+                  aria-pressed={chosen.includes(id)}
+                  disabled={exclude?.includes(id)}
+                  onClick={() => (multiple ? toggle(id) : onChange([id]))}
+                >
+                  {kind === "users" && <Avatar id={id} name={name || id} size={36} />}
+                  <span className="grow">
+                    <div className="clip">{name || id}</div>
+                    <div className="clip small muted">
+                      <Names kind="departments" ids={departments} />
+                    </div>
+                  </span>
+                  {chosen.includes(id) && <CheckOutlined aria-hidden className="picker-mark" />}
+                </button>
+              ))
+            }
+          </PagedList>
+        )}
       </div>
     </Sheet>
   );

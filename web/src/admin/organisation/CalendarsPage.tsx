@@ -120,6 +120,7 @@ function CalendarDialog({ old, ...ends }: { old?: Calendar; onDone: (saved: Cale
     <Dialog
       {...ends}
       title={old?.name ?? t("calendars.add")}
+      width={560}
       initial={initial}
       run={run}
       explain={{ duplicate: t("nameTaken"), invalid: t("calendars.invalid") }}

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { labelOf } from "../../form/values";
 import { Choice } from "../../ui/Choice";
 import type { Field } from "../design";
-import { including, useCalendarOptions } from "../settings/lists";
+import { including, useCalendarOptions, usualCalendar } from "../settings/lists";
 import { useTexts } from "../texts";
 import { type Formula, formulaOf, formulaText, operators } from "./expressions";
 import type { PartProps } from "./FieldPanel";
@@ -25,10 +25,12 @@ export function Calculation({ field, set, readable }: PartProps & { readable: Fi
       label: `${labelOf(table)} › ${labelOf(column)}`,
     })),
   );
+  const calendar = usualCalendar(useCalendarOptions());
   const [first, second = first] = numbers;
   const beginnings = {
     total: totals[0]?.value,
-    days: ranges[0] && formulaText({ kind: "days", range: ranges[0].field }),
+    days: ranges[0] && formulaText({ kind: "days", range: ranges[0].field, calendar }),
+    allDays: ranges[0] && formulaText({ kind: "allDays", range: ranges[0].field }),
     arithmetic:
       first && second && formulaText({ kind: "arithmetic", left: first.field, operator: "*", right: second.field }),
     expression: field.computed ?? "",
@@ -40,7 +42,7 @@ export function Calculation({ field, set, readable }: PartProps & { readable: Fi
   const has = (fields: Field[], ...keys: string[]) => keys.every((key) => fields.some(({ field }) => field === key));
   const clickable =
     (read.kind === "total" && totals.some(({ value }) => value === formulaText(read))) ||
-    (read.kind === "days" && has(ranges, read.range)) ||
+    ((read.kind === "days" || read.kind === "allDays") && has(ranges, read.range)) ||
     (read.kind === "arithmetic" && has(numbers, read.left, read.right));
   const formula: Formula | undefined =
     clickable && !writing ? read : text || writing ? { kind: "expression", text } : undefined;
@@ -61,16 +63,16 @@ export function Calculation({ field, set, readable }: PartProps & { readable: Fi
       {formula?.kind === "total" && (
         <Choice aria-label={t("form.column")} options={totals} value={formulaText(formula)} onChange={compute} />
       )}
+      {(formula?.kind === "days" || formula?.kind === "allDays") && (
+        <Choice
+          aria-label={t("form.types.dateRange")}
+          options={optionsOf(ranges)}
+          value={formula.range}
+          onChange={(range) => change({ ...formula, range })}
+        />
+      )}
       {formula?.kind === "days" && (
-        <>
-          <Choice
-            aria-label={t("form.types.dateRange")}
-            options={optionsOf(ranges)}
-            value={formula.range}
-            onChange={(range) => change({ ...formula, range })}
-          />
-          <CalendarChoice value={formula.calendar} onChange={(calendar) => change({ ...formula, calendar })} />
-        </>
+        <CalendarChoice value={formula.calendar} onChange={(calendar) => change({ ...formula, calendar })} />
       )}
       {formula?.kind === "arithmetic" && (
         <div className="builder-arithmetic">
@@ -108,8 +110,7 @@ function CalendarChoice({ value, onChange }: { value?: string; onChange: (name: 
   return (
     <Choice
       aria-label={t("form.calendar")}
-      blank={t("form.weekdays")}
-      options={including(useCalendarOptions(), value)}
+      options={[{ value: "", label: t("form.weekdays") }, ...including(useCalendarOptions(), value)]}
       {...{ value, onChange }}
     />
   );

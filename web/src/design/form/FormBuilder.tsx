@@ -106,7 +106,7 @@ export function FormBuilder({ onChange, usesOf, comparesWith, faults, shown, per
     total(table, column) {
       const computed = formulaText({ kind: "total", table, column: column.field });
       const total = newField(column.type, fields, t, t("form.total"));
-      insert({ ...total, decimals: column.decimals, computed }, undefined, after({ key: table }));
+      insert({ ...total, decimals: column.decimals, min: undefined, computed }, undefined, after({ key: table }));
     },
   };
 

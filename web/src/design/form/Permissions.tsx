@@ -13,7 +13,9 @@ import {
   type Step,
   type StepsDesign,
 } from "../design";
+import { useTexts as useSettingsTexts } from "../settings/texts";
 import { useAccess } from "../settings/useAccess";
+import { settersAmong, variablesBeside } from "../settings/variables";
 import { useTexts } from "../texts";
 
 const isApproval = (step: Step): step is ApprovalStep => "approve" in step || "handle" in step || "copy" in step;
@@ -30,7 +32,12 @@ const replaced = (steps: Step[], old: Step, next: Step): Step[] =>
 export function Permissions({ design, onChange }: { design: StepsDesign; onChange: (design: StepsDesign) => void }) {
   const t = useTexts();
   const accessOf = useAccess();
-  const fields = design.form ?? [];
+  const settingsTexts = useSettingsTexts();
+  const form = design.form ?? [];
+  const variables = variablesBeside(form, settersAmong(design.steps)).map(
+    (name): Field => ({ field: name, type: "text", label: settingsTexts("access.variable", { name }) }),
+  );
+  const fields = [...form, ...variables];
   const steps = allSteps(design.steps).filter(isApproval);
   if (fields.length === 0 || steps.length === 0) return <Empty text={t("form.noPermissions")} />;
 
@@ -58,7 +65,7 @@ export function Permissions({ design, onChange }: { design: StepsDesign; onChang
               <th scope="row">{labelOf(field)}</th>
               {steps.map((step) => {
                 const access = accessOf(idOf(step), step.fields)(field.field);
-                const editable = access === "edit" || !(field.computed || "copy" in step);
+                const editable = access === "edit" || !(field.computed || variables.includes(field) || "copy" in step);
                 const choices: Access[] = editable ? ["read", "edit", "hidden"] : ["read", "hidden"];
                 return (
                   <td key={idOf(step)} data-access={access}>

@@ -43,6 +43,7 @@ export const operators = ["*", "+", "-", "/"] as const;
 export type Formula =
   | { kind: "total"; table: string; column: string }
   | { kind: "days"; range: string; calendar?: string }
+  | { kind: "allDays"; range: string }
   | { kind: "arithmetic"; left: string; operator: string; right: string }
   | { kind: "expression"; text: string };
 
@@ -52,6 +53,8 @@ export function formulaOf(text: string): Formula {
   if (table && column) return { kind: "total", table, column };
   const [, range, calendar] = match(String.raw`workingDays\(\s*(${word})\s*(?:,\s*'([^'\\]*)'\s*)?\)`);
   if (range) return { kind: "days", range, calendar };
+  const [, whole] = match(String.raw`calendarDays\(\s*(${word})\s*\)`);
+  if (whole) return { kind: "allDays", range: whole };
   const [, left, operator, right] = match(String.raw`(${word})\s*([-+*/])\s*(${word})`);
   if (left && operator && right) return { kind: "arithmetic", left, operator, right };
   return { kind: "expression", text };
@@ -65,6 +68,8 @@ export function formulaText(formula: Formula): string {
       return `sum(${formula.table}, ${quote(formula.column)})`;
     case "days":
       return `workingDays(${formula.range}${formula.calendar ? `, ${quote(formula.calendar)}` : ""})`;
+    case "allDays":
+      return `calendarDays(${formula.range})`;
     case "arithmetic":
       return `${formula.left} ${formula.operator} ${formula.right}`;
     case "expression":

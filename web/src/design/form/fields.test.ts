@@ -21,6 +21,7 @@ test("a text is renamed only where it is evaluated", () => {
 test.each([
   ["sum(costs, 'cost')", "total"],
   ["workingDays(off, 'office')", "days"],
+  ["calendarDays(off)", "allDays"],
   ["数量 * price", "arithmetic"],
   ["sum(costs, 'cost') * 2", "expression"],
 ])("%s is read as %s, and written back", (text, kind) => {

@@ -45,7 +45,8 @@ export function TypeIcon({ type }: { type: FieldType }) {
 export function newField(type: FieldType, beside: Field[], t: Texts, label: string = t(`form.types.${type}`)): Field {
   const taken = beside.map((field) => field.label);
   const field: Field = { field: freshKey(type), type, label: unusedName(label, taken) };
-  if (type === "money") field.decimals = 2;
+  // With no minus to type, a phone shows its keypad of digits.
+  if (type === "money") Object.assign(field, { decimals: 2, min: "0" });
   if (type === "choice" || type === "multiChoice")
     field.options = [1, 2].map((number) => ({ value: t("form.option", { number }) }));
   return field;

@@ -1,6 +1,7 @@
 import { api } from "../../api/client";
 import { type Basics, basicsOf, contentOf, type Draft, withBasics } from "../editor/draft";
 import { freshKey } from "../names";
+import { readCalendarOptions, usualCalendar } from "../settings/lists";
 import type { Texts } from "../texts";
 import { type TemplateName, template } from "./templates";
 
@@ -11,7 +12,7 @@ const create = (content: string, key: string) => api.post("/models", { body: { c
 
 export async function createModel(from: Beginning, basics: Basics, t: Texts, key: string) {
   if (from === "diagram") return create(contentOf(withBasics(blankDiagram, basics)), key);
-  const rest = from === "steps" ? { steps: [] } : template(from, t);
+  const rest = from === "steps" ? { steps: [] } : template(from, t, usualCalendar(await readCalendarOptions()));
   return create(contentOf({ ...basics, ...rest, name: basics.name }), key);
 }
 

@@ -1,4 +1,5 @@
 import type { Field, Step, StepsDesign } from "../design";
+import { formulaText } from "../form/expressions";
 import type { Texts } from "../texts";
 
 export const templateNames = ["leave", "expense", "purchase"] as const;
@@ -12,7 +13,7 @@ const money = { type: "money", decimals: 2 } satisfies Partial<Field>;
 const shown = (expression: string) => `\${${expression}}`;
 
 /** A design to begin with, in the reader's language. It asks only leaders, which every organisation has. */
-export function template(name: TemplateName, t: Texts): Template {
+export function template(name: TemplateName, t: Texts, calendar?: string): Template {
   const words = t("templates", { returnObjects: true });
   const manager: Step = {
     approve: "manager",
@@ -32,6 +33,7 @@ export function template(name: TemplateName, t: Texts): Template {
   switch (name) {
     case "leave": {
       const own = words.leave;
+      const workingDays = formulaText({ kind: "days", range: "period", calendar });
       return {
         ...common,
         category: words.people,
@@ -41,7 +43,7 @@ export function template(name: TemplateName, t: Texts): Template {
         form: [
           { field: "kind", type: "choice", label: own.kind, required: true, options: choices(own.kinds) },
           { field: "period", type: "dateRange", label: own.period, required: true, halfDays: true },
-          { field: "days", type: "number", label: own.days, computed: "workingDays(period)" },
+          { field: "days", type: "number", label: own.days, min: "0.5", computed: workingDays },
           { field: "reason", type: "longText", label: own.reason },
           {
             field: "certificate",

@@ -15,10 +15,13 @@ export const useLabelOptions = (kind: "roles" | "posts" | "groups") =>
     (await readAll((query) => api.get(`/${kind}`, { query }))).map(({ id, name }) => ({ value: id, label: name })),
   );
 
-export const useCalendarOptions = () =>
-  useOptions("calendars", async () =>
-    (await readAll((query) => api.get("/calendars", { query }))).map(({ name }) => ({ value: name })),
-  );
+export const readCalendarOptions = async (): Promise<Option[]> =>
+  (await readAll((query) => api.get("/calendars", { query }))).map(({ name }) => ({ value: name }));
+
+export const useCalendarOptions = () => useOptions("calendars", readCalendarOptions);
+
+/** The calendar that working days are counted by at first: an organisation's only one. */
+export const usualCalendar = (calendars: Option[]) => (calendars.length === 1 ? calendars[0]?.value : undefined);
 
 const useDefinitions = () =>
   useQuery({

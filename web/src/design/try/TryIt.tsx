@@ -46,8 +46,10 @@ interface Props {
 export function TryIt({ draft, basics, content, sample, onSample, onShow }: Props) {
   const t = useTexts();
   const everyone = useTranslation("everyone").t;
-  const me = useMe().id;
-  const by = sample.by ?? me;
+  const me = useMe();
+  const by = sample.by ?? me.id;
+  // Whoever set the server up begins in no department, and so has no leader.
+  const unplaced = by === me.id && !me.departments?.length;
   const fields = basics.form ?? [];
   const form = useSampleForm(content, fields, sample.values, by);
   const keep = useEffectEvent((values: Values) => onSample({ ...sample, values }));
@@ -106,7 +108,7 @@ export function TryIt({ draft, basics, content, sample, onSample, onShow }: Prop
           <Route route={route.data} {...{ by, chosen }} onChoose={(chosen) => onSample({ ...sample, chosen })} />
         )}
         {!route.error && route.data?.steps.some(({ problem }) => problem) && (
-          <Alert type="warning" showIcon title={t("try.nobody")} />
+          <Alert type="warning" showIcon title={t(unplaced ? "try.unplaced" : "try.nobody")} />
         )}
       </section>
     </div>
@@ -116,7 +118,7 @@ export function TryIt({ draft, basics, content, sample, onSample, onShow }: Prop
 function Route(props: { route: Schemas["Route"]; by: string; chosen: Chosen; onChoose: (chosen: Chosen) => void }) {
   const t = useTexts();
   const { route, by, chosen, onChoose } = props;
-  const outcome = route.outcome as Standing | undefined;
+  const outcome = route.steps.some(({ problem }) => problem) ? undefined : (route.outcome as Standing | undefined);
   return (
     <ol className="bare">
       <Step tone="green" title={t("problems.applicant")}>
