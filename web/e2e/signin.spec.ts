@@ -3,6 +3,7 @@ import { expect, inspect } from "./fixtures";
 
 test("someone who was given a password chooses their own before all else", async ({ page, server, t, act }) => {
   const [user, given, own] = ["newcomer", "the one that was given", "one that nobody else knows"];
+  await server.api("PUT", "/users/chief", { rights: ["administrator"] }); // or else the page would offer the setup
   await server.api("PUT", `/users/${user}`, { name: "Nia New" });
   await server.api("PUT", `/users/${user}/password`, { password: given });
   await page.goto("/me");

@@ -124,6 +124,7 @@ test("a published process is edited, taken back to a version and disabled", asyn
     "/deployments?name=letterhead.yaml",
     "{process: letterhead, name: Letterhead, steps: [{approve: a, by: bob}]}",
   );
+  await server.api("POST", "/instances", { process: "letterhead", by: "sam" });
   await visit("mia", "/design/models");
   await button(listed(page, "Letterhead"), "Edit").click();
   await expect(stateOf(page)).toHaveText(t.editor.state.published);
@@ -134,6 +135,7 @@ test("a published process is edited, taken back to a version and disabled", asyn
   await page.getByRole("link", { name: t.publish.move }).click();
   await expect(row(page, "v2")).toContainText("Current");
   await expect(button(row(page, "v1"), "Move its instances")).toBeVisible();
+  await expect(button(row(page, "v2"), "Move its instances")).toHaveCount(0); // it has none
 
   await page.goto("/design/models");
   await pick(page, "Company letterhead", "Versions");

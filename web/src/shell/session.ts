@@ -42,8 +42,16 @@ export function useMe() {
   return { ...user, method: account.method, has };
 }
 
+const methodsKey = ["sign-in"];
+
 export function useSignInMethods() {
-  return useQuery({ queryKey: ["sign-in"], queryFn: () => api.get("/sign-in") });
+  return useQuery({ queryKey: methodsKey, queryFn: () => api.get("/sign-in") });
+}
+
+/** Carries on as the first administrator. The next sign-in must not begin with the setup's form. */
+export function enterAfterSetup(account: Account) {
+  enter(account);
+  queryClient.setQueryData<Schemas["SignInMethods"]>(methodsKey, (old) => old && { ...old, setup: false });
 }
 
 export function useCounts() {

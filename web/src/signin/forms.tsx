@@ -3,7 +3,7 @@ import { Alert, Button, Input } from "antd";
 import { type FormEvent, useState } from "react";
 import { useTranslation } from "react-i18next";
 import { api, problemOf, type Schemas } from "../api/client";
-import { enter } from "../shell/session";
+import { enter, enterAfterSetup } from "../shell/session";
 import { ErrorAlert } from "../ui/errors";
 import { Labelled } from "../ui/Labelled";
 
@@ -139,7 +139,7 @@ export function SetupForm() {
           password: value("password"),
         },
       }),
-    onSuccess: enter,
+    onSuccess: enterAfterSetup,
   });
   const wrong = problemOf(setUp.error)?.kind === "forbidden";
   const weak = problemOf(setUp.error)?.field === "password";
