@@ -15,8 +15,8 @@ export function RefusalText({ refusal }: { refusal: Refusal }) {
   const { t } = useTranslation();
   const { code, params = {} } = refusal;
   const user = useName("users", params.user);
-  const { businessKey = "", key = "", process = "", version = "" } = params;
-  const values = { user, name: params.name || params.step || "", businessKey, key, process, version };
+  const { businessKey = "", field = "", key = "", process = "", version = "" } = params;
+  const values = { user, name: params.name || params.step || "", businessKey, field, key, process, version };
   if (isCode(code)) return <>{t(`error.code.${code}`, values)}</>;
   return <>{refusal.status === 429 ? t("error.throttled") : t(`error.kind.${refusal.kind as Problem["kind"]}`)}</>;
 }
