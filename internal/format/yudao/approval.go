@@ -173,11 +173,11 @@ func (p part) timeout(inTurns bool) timeout {
 		return timeout{}
 	}
 	action := handler.code("type", jumpOnTimeout)
-	switch {
-	case action == 0:
+	switch action {
+	case 0:
 		handler.Fault("type", "badTimeout", "its timeout does not say what to do")
 		return timeout{}
-	case action == jumpOnTimeout:
+	case jumpOnTimeout:
 		return timeout{}
 	}
 	do := []string{1: "remind", "approve", "reject"}[action]
