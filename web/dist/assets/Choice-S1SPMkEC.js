@@ -1,1 +1,0 @@
-import{lr as e}from"./index-B4LOYBam.js";var t=e();function n({options:e,blank:n,value:r=``,onChange:i,...a}){return t.jsxs(`select`,{...a,className:r?`choice`:`choice muted`,value:r,onChange:({target:e})=>i(e.value),children:[n!==void 0&&t.jsx(`option`,{value:``,children:n}),e.map(e=>t.jsx(`option`,{value:e.value,children:e.label||e.value},e.value))]})}export{n as t};

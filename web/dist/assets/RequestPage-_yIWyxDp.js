@@ -1,1 +1,0 @@
-import{Fr as e,Hr as r,lr as n}from"./index-B4LOYBam.js";import{t}from"./Page-CZV-cLU8.js";import i from"./RequestView-Dv6j0yi9.js";var a=n();function o(){let{t:n}=r(`everyone`),{instance:o=``}=e();return a.jsx(t,{title:n(`request.title`),back:`/inbox/todo`,children:a.jsx(i,{instance:o},o)})}export{o as default};
