@@ -25,6 +25,9 @@ func originOf(address *url.URL) origin {
 func (l List) ParseHeaders(entries ...string) (Headers, error) {
 	headers := Headers{}
 	for i, entry := range entries {
+		if strings.TrimSpace(entry) == "" {
+			continue
+		}
 		where, line, _ := strings.Cut(strings.TrimSpace(entry), " ")
 		name, value, _ := strings.Cut(line, ":")
 		name, value = strings.TrimSpace(name), strings.TrimSpace(value)

@@ -169,7 +169,7 @@ func TestTheJobIsTheIdempotencyKey(t *testing.T) {
 func TestTheOperatorsHeadersGoToTheirOriginAlone(t *testing.T) {
 	other := service(t, "/")
 	trusted := service(t, other.URL+"/token")
-	engine := enginetest.Open(t, assent.WithoutBackground(), assent.WithHTTPHosts("127.0.0.1"), assent.WithHTTPHeaders(trusted.URL+" x-token: a, b"))
+	engine := enginetest.Open(t, assent.WithoutBackground(), assent.WithHTTPHosts("127.0.0.1"), assent.WithHTTPHeaders("", trusted.URL+" x-token: a, b"))
 	for address, want := range map[string]any{trusted.URL + "/token": "[a, b]", trusted.URL + "/away": "[own]", other.URL + "/token": "[own]"} {
 		id := start(t, engine, fields{"requestUrl": address, "requestHeaders": "X-Token: own", "saveRequestVariables": "true"}, "")
 		enginetest.Check(t, engine.Jobs.Drain(t.Context()))
