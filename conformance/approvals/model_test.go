@@ -70,7 +70,10 @@ func (d *designer) settings(kind string) map[string]any {
 	case 1:
 		s["by"], s["vote"], s["ifNobody"] = map[string]string{"role": "none"}, "any", oneOf(d.Rand, "pass", "managers")
 	case 2:
-		s["timeout"] = []map[string]any{{"after": "PT1H", "do": "remind", "times": 2}, {"after": "PT3H", "do": oneOf(d.Rand, "approve", "approveTurn", "escalate")}}
+		s["timeout"] = []map[string]any{{"after": "PT1H", "do": "remind", "times": 2}, {"after": "PT3H", "do": oneOf(d.Rand, "approve", "escalate")}}
+		if s["vote"] == "inOrder" {
+			s["timeout"] = []map[string]any{{"after": "PT1H", "do": "approveTurn"}, {"after": "PT3H", "do": "approveTurn"}}
+		}
 	case 3:
 		s["final"] = true
 	case 4, 5, 6:

@@ -70,26 +70,33 @@ func (in *Instance) approveTurn(x *Execution, job *Job) error {
 	if x.Round.Due == job.Due { // or those who follow would be overdue when they are asked
 		x.Round.Due = 0
 	}
-	turn := seats[at]
-	err := in.recount(turn, func() error {
-		for _, added := range slices.DeleteFunc(slices.Clone(turn.Children), func(added *Execution) bool { return !added.undecided() }) {
-			if err := in.cancel(added, ending{tasks: flow.TaskNotNeeded}); err != nil {
-				return err
-			}
-		}
-		if turn.Seat.Vote != "" {
-			return nil
-		}
-		if err := in.closeTask(turn, flow.TaskNotNeeded); err != nil {
-			return err
-		}
-		turn.Seat.Vote, turn.Seat.Basis, turn.Seat.At = flow.TaskApproved, flow.TimedOut, in.next()
-		return in.recordAutomatic(turn, flow.TaskApproved, flow.TimedOut)
-	})
-	if err != nil {
+	if err := in.recount(seats[at], func() error { return in.passSeat(seats[at]) }); err != nil {
 		return err
 	}
 	return in.count(x, "")
+}
+
+// passSeat approves for a seat and for those added to it, where they have yet to decide. Advice is no longer awaited.
+func (in *Instance) passSeat(seat *Execution) error {
+	if !seat.undecided() {
+		return nil
+	}
+	if seat.Seat.Position == flow.Delegate {
+		return in.cancel(seat, ending{tasks: flow.TaskNotNeeded})
+	}
+	for _, added := range slices.Clone(seat.Children) {
+		if err := in.passSeat(added); err != nil {
+			return err
+		}
+	}
+	if seat.Seat.Vote != "" {
+		return nil
+	}
+	if err := in.closeTask(seat, flow.TaskNotNeeded); err != nil {
+		return err
+	}
+	seat.Seat.Vote, seat.Seat.Basis, seat.Seat.At = flow.TaskApproved, flow.TimedOut, in.next()
+	return in.recordAutomatic(seat, flow.TaskApproved, flow.TimedOut)
 }
 
 // remind nudges once, however many reminders were missed, and sets the next.

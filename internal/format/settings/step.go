@@ -201,6 +201,9 @@ func (s section) timeout(n *document.Node) (t model.Timeout, err error) {
 	if t.Do, err = oneOf("a timeout's do", cmp.Or(written.Do, n), actions...); err != nil {
 		return t, err
 	}
+	if t.Do == model.ApproveTurn && !s.node.Step.Vote.InOrder {
+		return t, written.Do.Errorf("approveTurn is for a vote in order; use approve, which decides the whole round")
+	}
 	if written.Times != nil {
 		if t.Do != model.Remind {
 			return t, written.Times.Errorf("only a reminder repeats; to %s again, add another timeout", t.Do)
@@ -249,7 +252,7 @@ func (s section) actions(n *document.Node) (err error) {
 		open = slices.Delete(open, 1, 2)
 	}
 	step.Actions, err = each(n, func(item *document.Node) (flow.ActionName, error) { return oneOf("an action", item, open...) })
-	passesInTime := slices.ContainsFunc(step.Timeouts, func(t model.Timeout) bool { return t.Do == model.AutoApprove })
+	passesInTime := slices.ContainsFunc(step.Timeouts, func(t model.Timeout) bool { return t.Do == model.AutoApprove || t.Do == model.ApproveTurn })
 	if err == nil && !slices.Contains(step.Actions, flow.ActApprove) && !passesInTime {
 		return n.Errorf("it could never pass; add approve to its actions")
 	}
