@@ -42,7 +42,13 @@ func (in *Instance) edit(x *Execution, changes flow.Variables) error {
 	for i := range branches {
 		branches[i].before = in.retake(branches[i])
 	}
-	if err := each(x, changes, in.set); err != nil {
+	write := func(x *Execution, name string, v any) error {
+		if _, isField := fields[name]; isField || slices.Contains(x.process.Process.Submitted, name) { // the request's own, wherever it is edited
+			return in.mend(x, name, v)
+		}
+		return in.set(x, name, v)
+	}
+	if err := each(x, changes, write); err != nil {
 		return err
 	}
 	for _, b := range branches {

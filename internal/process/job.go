@@ -222,8 +222,7 @@ func (in *Instance) RetryJob(ref ids.Ref, change flow.Change) (err error) {
 		owner := x.owner(name)
 		in.unset(owner, owner.Ref, owner.Vars, name)
 	}
-	mend := func(x *Execution, name string, v any) error { return in.setLocal(x.owner(name), name, v) }
-	if err := each(x, change.Variables, mend); err != nil {
+	if err := each(x, change.Variables, in.mend); err != nil {
 		return err
 	}
 	if job.Incident && job.ErrorCode != nil {

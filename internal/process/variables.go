@@ -94,6 +94,11 @@ func (in *Instance) set(x *Execution, name string, v any) error {
 	return in.setLocal(x.home(name), name, v)
 }
 
+// mend sets a variable where it is, also from within an item that would keep it to itself.
+func (in *Instance) mend(x *Execution, name string, v any) error {
+	return in.setLocal(x.owner(name), name, v)
+}
+
 func (in *Instance) setLocal(x *Execution, name string, v any) error {
 	delete(x.transient, name)
 	return in.put(x, x.Ref, &x.Vars, name, v)
@@ -101,8 +106,13 @@ func (in *Instance) setLocal(x *Execution, name string, v any) error {
 
 // seed sets a variable that a scope begins with, which is no change to the request.
 func (in *Instance) seed(x *Execution, name string, v any) error {
+	return in.unnoticed(x, func() error { return in.setLocal(x, name, v) })
+}
+
+// unnoticed makes a change of variables that does not count as one of the data that people approved.
+func (in *Instance) unnoticed(x *Execution, change func() error) error {
 	data, numbers, edited := in.DataAt, in.NumbersAt, x.process.Process.Edited
-	err := in.setLocal(x, name, v)
+	err := change()
 	in.DataAt, in.NumbersAt, x.process.Process.Edited = data, numbers, edited
 	return err
 }

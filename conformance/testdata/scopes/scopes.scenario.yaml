@@ -103,3 +103,10 @@ steps:
   - start: {process: p}
   - complete: {node: A}
     expect: {ended: true, variables: {refunded: true}}
+---
+name: an approver's edit reaches the request, also from an item that keeps its variables
+deploy: [edited.bpmn]
+steps:
+  - start: {process: p, by: ann, variables: {amount: 5000}}
+  - approve: {node: A, by: bob, variables: {amount: 300}}
+    expect: {variables: {amount: 300, all: [{loopCounter: 0}]}}
