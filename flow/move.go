@@ -10,7 +10,7 @@ type Move struct {
 	To        string            `json:"to" doc:"A definition id, or a key for its newest version."`
 	Instances []InstanceID      `json:"instances,omitempty" doc:"At most 1,000, outermost or called."`
 	From      DefinitionID      `json:"from,omitempty" doc:"All the live instances of this version but drafts, a page at a time."`
-	Mapping   map[string]string `json:"mapping,omitempty" doc:"From the id of a step in the old version to its id in the new one."`
+	Mapping   map[string]string `json:"mapping,omitempty" doc:"From the id of a step in the old version to its id in the new one; or from field:NAME to field:NAME, for a renamed field."`
 	DryRun    bool              `json:"dryRun,omitempty" doc:"Say what would happen, and change nothing."`
 	After     string            `json:"after,omitempty" doc:"With from: the next of the report before."`
 	Limit     int               `json:"limit,omitempty" doc:"With from: the size of the page. 50 by default, and at most 1,000."`
@@ -37,7 +37,7 @@ type Moved struct {
 	Refusal  *Refusal     `json:"refusal,omitempty"`
 }
 
-// Unmatched is a step that instances are at or have passed, and that has no counterpart in the new version.
+// Unmatched is a step that instances are at or have passed, and that has no counterpart in the new version; or such a field, as field:NAME.
 type Unmatched struct {
 	Step
 	Needed     bool   `json:"needed" doc:"An instance is there, and cannot be moved until it is mapped."`

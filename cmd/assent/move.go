@@ -20,7 +20,7 @@ type moveCommand struct {
 	Instances []flow.InstanceID `arg:"" optional:"" help:"The instances to move, unless --from is given."`
 	From      int               `env:"-" placeholder:"VERSION" help:"Move all the live instances of this version."`
 	To        int               `env:"-" placeholder:"VERSION" help:"The version to move to. By default the newest."`
-	Map       map[string]string `env:"-" mapsep:"," placeholder:"OLD=NEW" help:"A step that has another id now. Repeat it, or use commas."`
+	Map       map[string]string `env:"-" mapsep:"," placeholder:"OLD=NEW" help:"A step that has another id now, or a renamed field, as field:OLD=field:NEW. Repeat it, or use commas."`
 	Apply     bool              `env:"-" help:"Move them. Without it, this is a dry run."`
 	By        string            `env:"-" placeholder:"USER" help:"Who moves them, for the audit trail: an administrator or a manager of the process."`
 	Comment   string            `env:"-" placeholder:"TEXT" help:"Why, for the timeline."`

@@ -47,7 +47,8 @@ func (p *Process) TraceHidden() {
 }
 
 // Hidden lists what a step hides, with all that the process makes from that, unless the step names it as read or edit.
-func (s *Step) Hidden() (names []string) {
+// Each of also says, by a variable, what else was made from it.
+func (s *Step) Hidden(also ...map[string][]string) (names []string) {
 	if s == nil {
 		return nil
 	}
@@ -56,25 +57,30 @@ func (s *Step) Hidden() (names []string) {
 			names = append(names, name)
 		}
 	}
-	return spread(names, s.madeFrom, s.Fields)
+	return spread(names, s.Fields, append(also, s.madeFrom))
 }
 
 // WithAllMadeFrom returns some names, with all that the process makes from them.
-func (p *Process) WithAllMadeFrom(names []string) []string {
-	return spread(slices.Clone(names), p.madeFrom, nil)
+func (p *Process) WithAllMadeFrom(names []string, also ...map[string][]string) []string {
+	return spread(slices.Clone(names), nil, append(also, p.madeFrom))
 }
 
-func spread(names []string, madeFrom map[string][]string, except map[string]flow.Access) []string {
+func spread(names []string, except map[string]flow.Access, links []map[string][]string) []string {
 	seen := map[string]bool{}
 	for i := 0; i < len(names); i++ {
-		for _, made := range madeFrom[names[i]] {
-			if _, excepted := except[made]; !excepted && !seen[made] {
-				seen[made], names = true, append(names, made)
+		for _, madeFrom := range links {
+			for _, made := range madeFrom[names[i]] {
+				if _, excepted := except[made]; !excepted && !seen[made] {
+					seen[made], names = true, append(names, made)
+				}
 			}
 		}
 	}
 	return names
 }
+
+// MadeFrom gives, for each variable, those that the process makes from it directly. It must not be changed.
+func (p *Process) MadeFrom() map[string][]string { return p.madeFrom }
 
 // Declares reports whether a variable is a field of the form, or one that the process makes.
 func (p *Process) Declares(name string) bool {

@@ -28,11 +28,11 @@ func NewMove(from, to *Definition, request flow.Move) (*Move, error) {
 		return nil, flow.ErrInvalid.Refuse("from and to are both version %d of %q", to.Version, to.Key).OnField("to")
 	}
 	for _, id := range slices.Sorted(maps.Keys(request.Mapping)) {
-		if from != nil && from.Model.Nodes[id] == nil {
-			return nil, flow.ErrInvalid.Refuse("the mapping names %.200q, and version %d has no such step", id, from.Version).OnField("mapping")
-		}
-		if target := request.Mapping[id]; to.Model.Nodes[target] == nil {
-			return nil, flow.ErrInvalid.Refuse("the mapping leads to %.200q, and version %d has no such step", target, to.Version).OnField("mapping")
+		switch target := request.Mapping[id]; {
+		case from != nil && !has(from, id):
+			return nil, flow.ErrInvalid.Refuse("the mapping names %.200q, and version %d has no such %s", id, from.Version, kindOfEntry(id)).OnField("mapping")
+		case !has(to, target) || kindOfEntry(target) != kindOfEntry(id):
+			return nil, flow.ErrInvalid.Refuse("the mapping leads to %.200q, and version %d has no such %s", target, to.Version, kindOfEntry(id)).OnField("mapping")
 		}
 	}
 	return &Move{to: to, request: request, matchings: map[flow.DefinitionID]*matching{}}, CheckText("comment", request.Comment)
@@ -117,11 +117,14 @@ func (m *mover) run(past func() (Past, error)) error {
 	for _, x := range m.tokens {
 		added[x] = m.carryWaits(x)
 	}
-	named := m.namedSteps()
+	named, blankBefore := m.namedSteps(), m.findBlanks(m.position())
 	m.switchOver()
 	at := m.position()
-	blanks := m.findBlanks(at)
-	if err := cmp.Or(m.fillNewFields(), m.keepPeople(named), m.mustNotDecideBlank(blanks, at)); err != nil {
+	blank, err := m.carryData(at)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(m.keepPeople(named), m.mustNotDecideBlank(blankBefore, blank, at)); err != nil {
 		return err
 	}
 	for _, x := range m.tokens {
@@ -181,7 +184,7 @@ func (m *mover) switchOver() {
 func (m *mover) audit() error {
 	details, mapping := flow.Variables{"fromVersion": m.from.Version, "toVersion": m.to.Version}, map[string]any{}
 	for id, to := range m.request.Mapping {
-		if m.from.Model.Nodes[id] != nil {
+		if has(m.from, id) {
 			mapping[id], details["mapping"] = to, mapping
 		}
 	}
@@ -210,7 +213,7 @@ func (m *mover) noteUnmatched(node *model.Node, needed bool) {
 	m.unmatched[at].Needed = m.unmatched[at].Needed || needed
 }
 
-// position is where the instance stands among the nodes of the new version.
+// position is where the instance stands among the nodes of the version that it is on.
 type position struct{ live, behind, ahead map[*model.Node]bool }
 
 func (m *mover) position() position {

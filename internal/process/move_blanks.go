@@ -9,62 +9,62 @@ import (
 	"github.com/assent-bpm/assent/internal/model"
 )
 
-// blank is a value that an instance which had begun on the new version would have, and this one lacks.
-type blank struct {
-	cause   string // its own name, or that of the blank from which it is made
-	renamed bool   // it may have taken the place of a value by which the old version decided
+// blanks are the values that a version counts on and the instance lacks. Each leads to itself, or to the blank from which it is made.
+type blanks map[string]string
+
+func (b blanks) add(p *model.Process, name string) {
+	for _, made := range p.WithAllMadeFrom([]string{name}) {
+		b[made] = name
+	}
 }
 
-// findBlanks is called before new fields get their defaults, since a default is not what the applicant entered.
-func (m *mover) findBlanks(at position) map[string]blank {
-	if m.in.atApplicant() != nil { // they will fill it in, and every step runs again
+// findBlanks judges the instance by the version that it is on: the required fields, and what the steps behind it set.
+func (m *mover) findBlanks(at position) blanks {
+	in, p, found := m.in, m.root.definition().Model, blanks{}
+	for node := range p.All() {
+		for _, assignment := range node.Set {
+			if m.root.Vars[assignment.Name] == nil && at.hasPassed(node) {
+				found.add(p, assignment.Name)
+			}
+		}
+	}
+	if f := p.Policy.Form; f != nil {
+		values := in.loadAll(m.root.Vars)
+		shown, unknown := f.Shown(formEnv{in.world, in.at(m.root)}, values)
+		for _, field := range f.Fields() {
+			if field.Required && values[field.Name] == nil && (shown[field.Name] || unknown != nil) {
+				found.add(p, field.Name)
+			}
+		}
+	}
+	return found
+}
+
+// possibleRenames lists the new fields that have no value, if the new version drops a value by which the old one decided.
+// It is called before they get their defaults, since a default is not what the applicant entered.
+func (m *mover) possibleRenames() (names []string) {
+	was, is := m.from.Model, m.to.Model
+	lost := slices.DeleteFunc(slices.Collect(maps.Keys(m.root.Vars)), func(name string) bool { return !was.Declares(name) || is.Declares(name) })
+	if len(lost) == 0 || is.Policy.Form == nil {
 		return nil
 	}
-	was, is := m.from.Model, m.to.Model
-	blanks, renamed := map[string]blank{}, m.losesDecidingValue()
-	lack := func(name string) {
-		if m.root.Vars[name] == nil {
-			for _, made := range is.WithAllMadeFrom([]string{name}) {
-				blanks[made] = blank{name, renamed}
-			}
+	gone := blanks{}
+	for _, name := range lost {
+		gone.add(was, name)
+	}
+	if !slices.ContainsFunc(slices.Collect(was.All()), func(node *model.Node) bool { return len(gone.deciding(node)) > 0 }) {
+		return nil
+	}
+	for _, field := range is.Policy.Form.Fields() {
+		if !was.Declares(field.Name) && m.root.Vars[field.Name] == nil && field.Computed == "" {
+			names = append(names, field.Name)
 		}
 	}
-	for node := range is.All() {
-		for _, assignment := range node.Set {
-			if !was.Declares(assignment.Name) && at.hasPassed(node) {
-				lack(assignment.Name)
-			}
-		}
-	}
-	if f, old := is.Policy.Form, was.Policy.Form; f != nil {
-		for _, field := range f.Fields() {
-			demanded := field.Required && field.Default == nil && (old == nil || !old.Has(field.Name) || f.Demands(field.Name) && !old.Demands(field.Name))
-			if !f.Computed(field.Name) && (demanded || renamed && !was.Declares(field.Name)) {
-				lack(field.Name)
-			}
-		}
-	}
-	return blanks
+	return names
 }
 
-// losesDecidingValue reports whether the new version has dropped a value of this instance by which the old one decided.
-func (m *mover) losesDecidingValue() bool {
-	was := m.from.Model
-	lost := slices.DeleteFunc(slices.Collect(maps.Keys(m.root.Vars)), func(name string) bool { return !was.Declares(name) || m.to.Model.Declares(name) })
-	if len(lost) == 0 {
-		return false
-	}
-	lost = was.WithAllMadeFrom(lost)
-	for node := range was.All() {
-		if slices.ContainsFunc(decidesBy(node), func(name string) bool { return slices.Contains(lost, name) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// decidesBy lists the variables whose being blank could lead past a node, or down another flow, with nobody the wiser.
-func decidesBy(node *model.Node) (names []string) {
+// deciding lists the blanks that could lead past a node, or down another flow, with nobody the wiser.
+func (b blanks) deciding(node *model.Node) (names []string) {
 	read := func(expressions ...*expr.Expression) {
 		for _, e := range expressions {
 			if e != nil {
@@ -86,21 +86,32 @@ func decidesBy(node *model.Node) (names []string) {
 			}
 		}
 	}
-	return names
+	if call := node.Call; call != nil { // it may decide by whatever it is given
+		if call.InheritVariables {
+			return slices.Sorted(maps.Keys(b))
+		}
+		for _, in := range call.In {
+			read(in.Expression)
+			names = append(names, in.Source)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return b[name] == "" })
 }
 
-// mustNotDecideBlank refuses a route that would rest on a blank. Where that may be a value under a new name,
-// the nodes behind count too, since a return leads there.
-func (m *mover) mustNotDecideBlank(blanks map[string]blank, at position) error {
-	if len(blanks) == 0 {
+// mustNotDecideBlank refuses a route that would rest on a blank, unless it did so before. A node behind counts, since
+// a return leads there; but not a new one, which can only pass by people whom the old version never asked.
+func (m *mover) mustNotDecideBlank(before, now blanks, at position) error {
+	if len(now) == 0 || m.in.atApplicant() != nil { // they will fill it in, and every step runs again
 		return nil
 	}
+	excused := map[*model.Node][]string{}
+	for was, is := range m.nodes {
+		excused[is] = append(excused[is], before.deciding(was)...)
+	}
 	for node := range m.to.Model.All() {
-		for _, name := range decidesBy(node) {
-			if b, lacks := blanks[name]; lacks && (b.renamed || at.live[node] || at.ahead[node]) {
-				return refuseAt(node, flow.ErrState, "version %d decides there by %q, for which the instance has no value; set it, or return the request to its applicant", m.to.Version, b.cause).
-					Coded(flow.CodeValueMissing, "step", node.ID, "name", node.Name, "field", b.cause)
-			}
+		if names := minus(now.deciding(node), excused[node]); len(names) > 0 && (m.known[node] || !at.hasPassed(node)) {
+			return refuseAt(node, flow.ErrState, "version %d decides there by %q, for which the instance has no value; map a field to it, or return the request to its applicant", m.to.Version, now[names[0]]).
+				Coded(flow.CodeValueMissing, "step", node.ID, "name", node.Name, "field", now[names[0]])
 		}
 	}
 	return nil

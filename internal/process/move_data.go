@@ -8,13 +8,37 @@ import (
 	"github.com/assent-bpm/assent/internal/model"
 )
 
-// fillNewFields gives the fields that the form has gained their defaults and computed values. No value is changed.
+// carryData brings the variables to the new form, and returns what they then lack.
+func (m *mover) carryData(at position) (blanks, error) {
+	if err := m.renameFields(); err != nil {
+		return nil, err
+	}
+	m.offerFields()
+	doubtful := m.possibleRenames()
+	if err := m.fillNewFields(); err != nil {
+		return nil, err
+	}
+	blank := m.findBlanks(at)
+	for _, name := range doubtful {
+		blank.add(m.to.Model, name)
+	}
+	return blank, nil
+}
+
+// fillNewFields gives blank fields the defaults and computed values that are new to them. No value is changed.
 func (m *mover) fillNewFields() error {
-	in, root, was, is := m.in, m.root, m.from.Model.Policy.Form, m.to.Model.Policy.Form
+	in, root, is := m.in, m.root, m.to.Model.Policy.Form
 	if is == nil {
 		return nil
 	}
-	fresh := slices.DeleteFunc(slices.Clone(is.Fields()), func(f flow.Field) bool { return was != nil && was.Has(f.Name) || root.Vars[f.Name] != nil })
+	old := map[string]flow.Field{}
+	for _, f := range fieldsOf(m.from.Model) {
+		old[f.Name] = f
+	}
+	fresh := slices.DeleteFunc(slices.Clone(is.Fields()), func(f flow.Field) bool {
+		was, known := old[f.Name]
+		return root.Vars[f.Name] != nil || known && f.Computed == was.Computed && (f.Default == nil || was.Default != nil)
+	})
 	if len(fresh) == 0 {
 		return nil
 	}

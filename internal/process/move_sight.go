@@ -15,8 +15,9 @@ import (
 func (m *mover) reword(old map[*Execution]*model.Node, readPast func() (Past, error)) error {
 	in, p, was, is := m.in, m.root.Process, &m.from.Model.Policy, &m.to.Model.Policy
 	hid := m.from.Model.EverHidden()
+	m.rememberSources()
 	p.Retired = m.retired()
-	hides := slices.Concat(m.to.Model.EverHidden(), p.Retired)
+	hides := slices.Concat(m.to.Model.WithAllMadeFrom(m.to.Model.EverHidden(), p.MadeFrom), p.Retired)
 	secrets := minus(hides, hid)
 	for x := range in.walk(m.root) {
 		if x.Task != nil {
@@ -42,6 +43,18 @@ func (m *mover) reword(old map[*Execution]*model.Node, readPast func() (Past, er
 		return err
 	}
 	return cmp.Or(m.maskClosed(past.Tasks, secrets), m.resight(past))
+}
+
+// rememberSources notes what the values were made from, where the new version would make them otherwise.
+func (m *mover) rememberSources() {
+	was, is := m.from.Model.MadeFrom(), m.to.Model.MadeFrom()
+	for source := range was {
+		for _, made := range minus(was[source], is[source]) {
+			if m.root.Vars[made] != nil {
+				m.root.Process.noteMadeFrom(source, made)
+			}
+		}
+	}
 }
 
 // retired lists the secrets that the new version does not know of, and so cannot hide, with what it makes from them.
@@ -143,10 +156,11 @@ func (m *mover) resight(past Past) error {
 
 // hiddenAfter is what a step hides in the new version, with the retired secrets that it hid or would have.
 func (m *mover) hiddenAfter(c career) []string {
-	hidden := c.is.Step.Hidden()
-	if retired := m.root.Process.Retired; len(retired) > 0 {
+	p := m.root.Process
+	hidden := c.is.Step.Hidden(p.MadeFrom)
+	if len(p.Retired) > 0 {
 		old := m.from.Model.WithAllMadeFrom(slices.Concat(hidden, c.first.Step.Hidden(), c.was.Step.Hidden()))
-		hidden = append(hidden, m.to.Model.WithAllMadeFrom(minus(old, minus(old, retired)))...)
+		hidden = append(hidden, m.to.Model.WithAllMadeFrom(minus(old, minus(old, p.Retired)), p.MadeFrom)...)
 	}
 	return hidden
 }
@@ -164,7 +178,7 @@ func (m *mover) sightChanges(past Past) (people map[string]*sightChange, err err
 		var c career
 		if c, err = m.follow(o); c.first != nil {
 			people[user] = cmp.Or(people[user], new(sightChange))
-			people[user].was.add(c.was.Step, c.was.Step.Hidden(), oldTitle)
+			people[user].was.add(c.was.Step, c.was.Step.Hidden(m.root.Process.MadeFrom), oldTitle)
 			people[user].is.add(c.is.Step, m.hiddenAfter(c), newTitle)
 		}
 	}

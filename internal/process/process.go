@@ -28,8 +28,9 @@ type Process struct {
 
 	Submitted []string            `json:"submitted,omitempty"` // the applicant's variables, where there is no form to name them
 	Chosen    map[string][]string `json:"chosen,omitempty"`
-	Edited    bool                `json:"edited,omitempty"`  // a number of a called instance has changed
-	Retired   []string            `json:"retired,omitempty"` // what an earlier version hid, and this one does not know of
+	Edited    bool                `json:"edited,omitempty"`   // a number of a called instance has changed
+	Retired   []string            `json:"retired,omitempty"`  // what an earlier version hid, and this one does not know of
+	MadeFrom  map[string][]string `json:"madeFrom,omitempty"` // by a variable, the values that an earlier version made from it
 
 	definition *Definition
 }

@@ -37,7 +37,7 @@ func (in *Instance) restrict(x *Execution, user string) {
 	if len(x.definition().Model.EverHidden())+len(retired) == 0 && x.process == in.Root {
 		shown = nil // there is nothing for it to outrank
 	}
-	hidden := append(step.Hidden(), retired...)
+	hidden := append(x.hidden(), retired...)
 	if user == in.Root.Process.Starter || len(hidden)+len(shown) == 0 {
 		return
 	}
@@ -48,6 +48,16 @@ func (in *Instance) restrict(x *Execution, user string) {
 	}
 	slices.Sort(hidden)
 	in.record(Restricted{User: user, Hidden: slices.Compact(hidden), Shown: shown})
+}
+
+// hidden lists what the step of x hides.
+func (x *Execution) hidden() []string { return x.node.Step.Hidden(x.process.Process.MadeFrom) }
+
+func (p *Process) noteMadeFrom(source, made string) {
+	if p.MadeFrom == nil {
+		p.MadeFrom = map[string][]string{}
+	}
+	p.MadeFrom[source] = distinct(append(p.MadeFrom[source], made))
 }
 
 // retired lists the fields that no step can hide any more, and that every step therefore does.
@@ -90,7 +100,7 @@ func (in *Instance) hiddenAt(x *Execution) ([]string, error) {
 		return nil, nil
 	}
 	hidden, err := in.world.Hidden(in.by)
-	return slices.Concat(hidden, x.node.Step.Hidden()), err
+	return slices.Concat(hidden, x.hidden()), err
 }
 
 func without(values flow.Variables, hidden []string) flow.Variables {

@@ -248,7 +248,7 @@ steps:
   - publish: {define: [{process: p, steps: [{approve: b, by: [bob], fields: {pay: hidden}}, {approve: a, by: [cat], fields: {pay: read, days: hidden}}, {approve: c, by: [dan]}]}]}
   - {move: {}, expect: {sees: {bob: {days: 2}, cat: {pay: 5}}}}
 ---
-name: A field that was renamed under a condition must be set before the move, even behind or with a default
+name: A field that was renamed under a condition must be mapped, even behind or with a default
 define:
   - process: p
     form: [{field: amount, type: number}]
@@ -263,8 +263,8 @@ steps:
   - {move: {}, expect: {refused: true}}
   - approve: {node: a, by: bob}
   - {move: {}, expect: {refused: true}}
-  - set: {variables: {total: 5000}}
-  - {move: {}, expect: {variables: {amount: 5000, total: 5000, gross: 10000}}}
+  - {move: {mapping: {"field:amount": "field:gross"}}, expect: {refused: true}}
+  - {move: {mapping: {"field:amount": "field:total"}}, expect: {variables: {total: 5000, gross: 10000}}}
   - return: {node: cfo, by: cat, to: a, comment: again}
   - {approve: {node: a, by: bob}, expect: {todo: ["cfo:cat"]}}
 ---
@@ -325,3 +325,46 @@ steps:
   - advance: PT2H
   - publish: {define: [{process: p, steps: [{approve: a, by: [bob], fields: {pay: hidden}}]}]}
   - {move: {}, expect: {sees: {sam: {days: 2}, hal: {days: 2}, gil: {pay: 5, days: 2}}}}
+---
+name: A blank that an earlier move let through stands in the way of a later one, unless its field is not shown
+define: [{process: p, form: [{field: abroad, type: switch}], steps: [{approve: a, by: [bob]}]}]
+steps:
+  - start: {process: p, by: ann, variables: {abroad: false}}
+  - publish:
+      define:
+        - process: p
+          form: &form [{field: abroad, type: switch}, {field: km, type: number, required: true, shownWhen: abroad}, {field: total, type: number, required: true}]
+          steps: [{approve: a, by: [bob]}, {choose: [{when: km > 500, steps: [{approve: far, by: [dan]}]}, {steps: []}]}]
+  - move: {}
+  - publish: {define: [{process: p, form: *form, steps: [{approve: a, by: [bob]}, {choose: [{when: total > 9, steps: [{approve: cfo, by: [cat]}]}, {steps: []}]}]}]}
+  - {move: {}, expect: {refused: true}}
+  - publish: {define: [{process: p, form: *form, steps: [{approve: a, by: [bob]}, {call: c, process: k}]}, {process: k, steps: [{approve: b, by: [cat]}]}]}
+  - {move: {}, expect: {refused: true}}
+---
+name: A blank field gets the formula or the default that it has gained, and a set step that has moved behind is missed
+define:
+  - process: p
+    form: [{field: days, type: number}, {field: hours, type: number}, {field: rate, type: number}]
+    steps: [{approve: a, by: [bob]}, &long {set: s, variables: {long: "${days > 3}"}}, &ask {choose: [{when: "var:get('long') == true", steps: [{approve: b, by: [cat]}]}, {steps: []}]}]
+steps:
+  - start: {process: p, by: ann, variables: {days: 5}}
+  - publish:
+      define:
+        - process: p
+          form: &form [{field: days, type: number}, {field: hours, type: number, computed: days * 8}, {field: rate, type: number, required: true, default: 2}]
+          steps: [{approve: a, by: [bob]}, *long, *ask]
+  - {move: {}, expect: {variables: {days: 5, hours: 40, rate: 2}}}
+  - publish: {define: [{process: p, form: *form, steps: [*long, {approve: a, by: [bob]}, *ask]}]}
+  - {move: {}, expect: {refused: true}}
+---
+name: A value stays hidden with the secret that it was made from, though the new version makes it otherwise
+define:
+  - process: p
+    form: [{field: pay, type: number}, {field: bonus, type: number, computed: pay * 2}]
+    steps: &steps [{approve: a, by: [bob], fields: {pay: hidden}}, {approve: b, by: [cat], fields: {pay: hidden}}, {approve: c, by: [dan]}]
+steps:
+  - start: {process: p, by: ann, variables: {pay: 5}}
+  - publish: {define: [{process: p, form: [{field: pay, type: number}, {field: bonus, type: number}], steps: *steps}]}
+  - move: {}
+  - approve: {node: a, by: bob}
+  - {approve: {node: b, by: cat}, expect: {sees: {bob: {}, cat: {}, dan: {pay: 5, bonus: 10}}}}

@@ -4,18 +4,21 @@ import { button, row, test } from "./helpers";
 
 /** Publishes a process with a key of its own, and starts requests that wait at its second step, with people whom no other test has. */
 async function prepare(server: Server, process: string, count: number) {
-  const publish = (...steps: object[]) =>
-    server.api("POST", `/deployments?name=${process}.json`, { process, name: "Travel", steps });
+  const publish = (label: string, ...steps: object[]) => {
+    const form = [{ field: label.toLowerCase(), label, type: "number" }];
+    return server.api("POST", `/deployments?name=${process}.json`, { process, name: "Travel", form, steps });
+  };
   const lead = { approve: "lead", name: "Team lead", by: ["lena"] };
-  await publish(lead, { approve: "money", name: "Finance", by: ["finn"] });
+  await publish("Cost", lead, { approve: "money", name: "Finance", by: ["finn"] });
   const ids: string[] = [];
   for (let n = 1; n <= count; n++) {
-    const start = { process, by: "tess", title: `Trip ${n} of ${process}` };
+    const start = { process, by: "tess", title: `Trip ${n} of ${process}`, variables: { cost: n } };
     const { id, tasks } = await server.api<{ id: string; tasks: { id: string }[] }>("POST", "/instances", start);
     if (n > 1) await server.api("POST", `/tasks/${tasks[0]?.id}/approve`, { by: "lena" });
     ids.push(id);
   }
   await publish(
+    "Price",
     lead,
     { approve: "budget", name: "Budget check", by: ["finn"], timeout: [{ after: "P2D", do: "remind" }] },
     { approve: "hr", name: "People team", by: ["hugo"] },
@@ -29,7 +32,13 @@ async function close(page: Page, name: string) {
   await expect(page.getByRole("dialog")).toHaveCount(0);
 }
 
-test("an administrator moves all of a version, after mapping a step", async ({ page, visit, server, t, say }) => {
+test("an administrator moves all of a version, after mapping a step and a field", async ({
+  page,
+  visit,
+  server,
+  t,
+  say,
+}) => {
   const ids = await prepare(server, "travel", 55);
   await visit("mia", "/admin/processes?process=travel");
   const live = (version: string) => row(page, version).locator(`[data-title="${t.processes.live}"]`);
@@ -43,6 +52,8 @@ test("an administrator moves all of a version, after mapping a step", async ({ p
 
   await dialog.getByRole("combobox", { name: "Finance" }).selectOption({ label: "Budget check" });
   await expect(dialog).toContainText(say("54 can be moved", "54 个可以迁移"));
+  await dialog.getByRole("combobox", { name: "Cost" }).selectOption({ label: "Price" });
+  await expect(dialog).toContainText(say("“Cost” goes on as “Price”", "“Cost”改为“Price”继续"));
   await dialog.getByRole("textbox", { name: t.reason }).fill("New policy");
   await inspect(page, "admin-move-mapped");
   const listed = () => server.api<{ items: { definition: string }[] }>("GET", "/instances?process=travel&limit=100");
@@ -55,6 +66,7 @@ test("an administrator moves all of a version, after mapping a step", async ({ p
   await expect(live("v2")).toHaveText(say("55 requests", "55 个"));
   expect((await listed()).items.filter(({ definition }) => definition.startsWith("travel:2:"))).toHaveLength(55);
 
+  expect(await server.api("GET", `/instances/${ids[1]}`)).toMatchObject({ variables: { price: 2 } });
   await page.goto(`/requests/${ids[1]}`);
   await expect(page.getByText(say("moved it to version 2", "迁移到第 2 版"))).toBeVisible();
   await expect(page.getByText("New policy")).toBeVisible();

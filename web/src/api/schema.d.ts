@@ -3274,7 +3274,7 @@ export interface components {
              * @description With from: the size of the page. 50 by default, and at most 1,000.
              */
             limit?: number;
-            /** @description From the id of a step in the old version to its id in the new one. */
+            /** @description From the id of a step in the old version to its id in the new one; or from field:NAME to field:NAME, for a renamed field. */
             mapping?: {
                 [key: string]: string;
             };

@@ -140,7 +140,7 @@ export default {
       passesUnasked:
         "“{{name}}” would pass with nobody asked. Choose the step that it replaces, or return the request to its applicant first.",
       valueMissing:
-        "The new version decides by {{field}}, which this request lacks. Set that variable, or return the request to its applicant first.",
+        "The new version decides by {{field}}, which this request lacks. Choose the old field that it replaces, or return the request to its applicant first.",
       duplicateBusinessKey: "A request for {{businessKey}} is already in progress.",
       staleNodeType: "Someone else has changed this node type since you opened it.",
       nodeTypeDeleted: "Someone else has deleted this node type since you opened it.",

@@ -135,7 +135,7 @@ export default {
       roundDiffers: "“{{name}}”正在会签，无法按新规则继续。",
       branchesDiffer: "并行分支正在进行，在“{{name}}”处与新版本不匹配。",
       passesUnasked: "“{{name}}”将因没有审批人而自动通过。请指定它替代的节点，或先将申请退回申请人。",
-      valueMissing: "新版本要根据 {{field}} 决定走向，而此申请没有该值。请先设置这个变量，或将申请退回申请人。",
+      valueMissing: "新版本要根据 {{field}} 决定走向，而此申请没有该值。请指定它替代的旧字段，或先将申请退回申请人。",
       duplicateBusinessKey: "{{businessKey}} 已有审批中的申请。",
       staleNodeType: "在你打开之后，已有其他人修改了此节点类型。",
       nodeTypeDeleted: "在你打开之后，已有其他人删除了此节点类型。",

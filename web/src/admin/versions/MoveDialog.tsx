@@ -111,7 +111,7 @@ function Plan(props: {
             key={step.node}
             label={t("move.becomes", { step: stepName(step) })}
             required={step.needed}
-            help={t(step.needed ? "move.needed" : "move.passed")}
+            help={t(step.node.startsWith("field:") ? "move.field" : step.needed ? "move.needed" : "move.passed")}
           >
             {(control) => (
               <Choice
