@@ -20,7 +20,10 @@ test("an organisation is imported from a spreadsheet, after a preview @everywher
 
   const inGB18030 = Buffer.from("d5c5c8fd", "hex"); // 张三
   await input.setInputFiles(csv(Buffer.concat([Buffer.from("user id,name\nsan,"), inGB18030])));
-  await expect(page.getByText(say(t.import.wrongEncoding, "张三"))).toBeVisible();
+  await expect(page.getByText(t.import.wrongEncoding)).toBeVisible();
+  await page.getByRole("combobox", { name: t.import.encoding }).click();
+  await page.getByTitle("GB18030 (GBK)").click();
+  await expect(page.getByText("张三")).toBeVisible();
 
   await input.setInputFiles(csv(readFileSync(await download(page, button(page, t.import.template)))));
   await expect(row(page, "omar")).toContainText(t.import.added);

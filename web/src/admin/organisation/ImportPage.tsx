@@ -4,7 +4,6 @@ import { Alert, Button, Checkbox } from "antd";
 import { useState } from "react";
 import { Link } from "react-router";
 import { api, problemOf, type Schemas } from "../../api/client";
-import { language } from "../../locales/i18n";
 import { Names } from "../../ui/Person";
 import { Loading } from "../../ui/states";
 import { Tag } from "../../ui/Tag";
@@ -28,21 +27,8 @@ const encodings = [
 const mostNamed = 50;
 const byteOrderMark = "\ufeff"; // without it, Excel takes UTF-8 for the system's encoding
 
-const isWorkbook = ({ name }: File) => /\.xlsx$/i.test(name);
-
 const send = ({ file, ...options }: Asked, dryRun: boolean) =>
   api.post("/directory/import", { query: { ...options, name: file?.name, dryRun }, body: file });
-
-/** Excel in China saves CSV as GB18030. For other readers no encoding is likely enough to be guessed. */
-async function likelyEncoding(file: File) {
-  if (language() !== "zh" || isWorkbook(file)) return "utf-8";
-  try {
-    new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
-    return "utf-8";
-  } catch {
-    return "gb18030";
-  }
-}
 
 export default function ImportPage() {
   const t = useTexts();
@@ -75,7 +61,7 @@ export default function ImportPage() {
           file={asked.file}
           accept=".xlsx,.csv,.tsv,.txt"
           hint={t("import.formats")}
-          onChange={async (file) => ask({ file, encoding: await likelyEncoding(file) })}
+          onChange={(file) => ask({ file })}
         />
         <div className="admin-filters">
           <Checkbox
@@ -85,7 +71,7 @@ export default function ImportPage() {
           >
             {t("import.disableUnlisted")}
           </Checkbox>
-          {asked.file && !isWorkbook(asked.file) && (
+          {asked.file && !/\.xlsx$/i.test(asked.file.name) && (
             <Choice
               needed
               label={t("import.encoding")}

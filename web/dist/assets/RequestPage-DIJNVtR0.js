@@ -1,1 +1,0 @@
-import{Lr as e,Wr as r,dr as n}from"./index-Bf27rcwG.js";import{t}from"./Page-BTe78k2A.js";import i from"./RequestView-BNdB-D3u.js";var a=n();function o(){let{t:n}=r(`everyone`),{instance:o=``}=e();return a.jsx(t,{title:n(`request.title`),back:`/inbox/todo`,children:a.jsx(i,{instance:o},o)})}export{o as default};
