@@ -41,7 +41,7 @@ func signalling(b *testing.B, calls chan<- struct{}) *flow.Webhook {
 
 // BenchmarkDeadSubscriber times approvals, and their delivery to a healthy subscriber, in three databases that take turns:
 // with no other subscriber, with a second healthy one, and with a dead one that has 100,000 deliveries waiting.
-// It reports the medians of each round's ratios. Run it with -benchtime 15x.
+// It reports the medians of each round's ratios. Run it with -benchtime 41x.
 func BenchmarkDeadSubscriber(b *testing.B) {
 	const history, requests = 50_000, 500
 	ctx, calls := b.Context(), make(chan struct{}, 2*requests)

@@ -47,7 +47,7 @@ func (p *Process) TraceHidden() {
 }
 
 // Hidden lists what a step hides, with all that the process makes from that, unless the step names it as read or edit.
-// Each of also says, by a variable, what else was made from it.
+// The maps in also have the form of [Process.MadeFrom], and add what earlier versions made.
 func (s *Step) Hidden(also ...map[string][]string) (names []string) {
 	if s == nil {
 		return nil
