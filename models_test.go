@@ -34,7 +34,7 @@ func (o office) publish(m flow.Model) (flow.PublishedModel, error) {
 func same[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {
-		t.Errorf("%s: got %.300v, want %.300v", what, got, want)
+		t.Errorf("%s: got %.300s, want %.300s", what, fmt.Sprint(got), fmt.Sprint(want))
 	}
 }
 

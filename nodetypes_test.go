@@ -125,8 +125,32 @@ func TestEditorsOfATypeCannotOverwriteEachOther(t *testing.T) {
 	opened = stored()
 	enginetest.Check(t, o.NodeTypes.Delete(ctx, "sms"))
 	same(t, "an editor hears of a deletion", enginetest.Refused(o.NodeTypes.Put(ctx, opened))(t, flow.ErrState).Code, flow.CodeNodeTypeDeleted)
+	enginetest.Refused(0, o.NodeTypes.Delete(ctx, "sms"))(t, flow.ErrNotFound)
 	opened.Revision = 0
-	same(t, "and may add it again", enginetest.Must(o.NodeTypes.Put(ctx, opened))(t).Revision, 1)
+	same(t, "and may add it again", enginetest.Must(o.NodeTypes.Put(ctx, opened))(t).Revision, 5)
+	opened.Name, opened.Revision = "From before the deletion", 1
+	same(t, "no revision comes again", enginetest.Refused(o.NodeTypes.Put(ctx, opened))(t, flow.ErrState).Code, flow.CodeStaleNodeType)
+}
+
+func TestAStepMayNameWhatATypeOfTheCatalogueSets(t *testing.T) {
+	o, ctx := newOffice(t), t.Context()
+	grade := enginetest.Must(o.NodeTypes.List(ctx))(t)[1]
+	grade = flow.NodeType{Key: "grade", Name: "Grade", Runs: grade.Runs, FormConfig: grade.FormConfig}
+	enginetest.Must(o.NodeTypes.Put(ctx, grade))(t)
+	design := func(hidden string) string {
+		return `process: p
+form: [{field: days, type: number}]
+steps:
+- {run: rate, type: grade, settings: {variables: [{name: risk, value: high}]}}
+- {approve: boss, by: {user: bo}, fields: {` + hidden + `: hidden}}`
+	}
+	misspelt := enginetest.Must(o.Models.Check(ctx, design("rsik")))(t)
+	if len(misspelt) == 0 || misspelt[0].Code != "accessField" || misspelt[0].Line != 5 || misspelt[0].Warning {
+		t.Fatalf("a misspelt name got %+v", misspelt)
+	}
+	o.deploy(design("risk"))
+	started := enginetest.Must(o.Instances.Start(ctx, flow.Start{Process: "p", By: "ann"}))(t)
+	same(t, "it is set", enginetest.Must(o.Instances.Get(ctx, started.ID))(t).Variables["risk"], any("high"))
 }
 
 func TestAPublishedVersionKeepsItsTypes(t *testing.T) {
@@ -187,7 +211,7 @@ func TestEditingBPMNBringsBackATypeThatItCarries(t *testing.T) {
 	enginetest.Check(t, o.NodeTypes.Delete(ctx, "sms"))
 
 	same(t, "kind", string(enginetest.Must(o.Models.FromDefinition(ctx, "text"))(t).Kind), "bpmn")
-	same(t, "revision", enginetest.Must(o.NodeTypes.List(ctx))(t)[2].Revision, 1)
+	same(t, "revision, after one for the deletion", enginetest.Must(o.NodeTypes.List(ctx))(t)[2].Revision, 3)
 }
 
 func TestExportedBPMNStandsAlone(t *testing.T) {

@@ -113,6 +113,12 @@ func (u *Unit) enter(known format.Catalogue, t flow.NodeType) error {
 	if nodetype.Alike(old, t) {
 		return nil
 	}
+	if !exists {
+		var err error
+		if old.Revision, err = u.Session.DeletedNodeTypeRevision(u.ctx, t.Key); err != nil {
+			return err
+		}
+	}
 	t.Revision = old.Revision + 1
 	known[t.Key] = t
 	return u.Batch.PutNodeType(t)

@@ -5,6 +5,7 @@ package model
 import (
 	"strings"
 
+	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/expr"
 )
 
@@ -25,6 +26,8 @@ type Process struct {
 	AlwaysSkips   bool // skip expressions count without the variable that enables them
 	Types         NodeTypes
 	XMLBytes      int // of its element in the BPMN
+	// Unset has the problems of names that nothing sets, until the node types that might set them are bound.
+	Unset flow.Problems
 	// Applicant is the implicit first step of an approval process, and nil in a plain one.
 	// It is a user task in Nodes, with no flows, and is not among the root's children.
 	Applicant *Node

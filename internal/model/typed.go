@@ -21,3 +21,14 @@ type NodeTypes struct {
 func (t *NodeTypes) Add(more NodeTypes) {
 	t.Declared, t.Carried = append(t.Declared, more.Declared...), append(t.Carried, more.Carried...)
 }
+
+// Assigned returns the variables that the set steps assign, so far as their types are bound.
+func (p *Process) Assigned() map[string]bool {
+	assigned := map[string]bool{}
+	for n := range p.All() {
+		for _, assignment := range n.Set {
+			assigned[assignment.Name] = true
+		}
+	}
+	return assigned
+}

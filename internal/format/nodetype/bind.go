@@ -46,6 +46,13 @@ func BindRest(p *model.Process, catalogue map[string]flow.NodeType) (used []flow
 				Coded("unknownNodeType", "type", n.Typed.Key))
 		}
 	}
+	assigned := p.Assigned()
+	for _, problem := range p.Unset {
+		if !assigned[problem.Params["field"]] && (len(problems) < flow.MaxProblems || !problem.Warning && !problems.Fatal()) {
+			problems = append(problems, problem)
+		}
+	}
+	p.Unset = nil
 	return used, problems
 }
 

@@ -78,14 +78,13 @@ func (r *Reader) checkMentions() {
 	if form == nil {
 		return
 	}
-	assigned, unknown := map[string]bool{}, unforeseeable(r.process)
+	unknown := unforeseeable(r.process)
 	if len(unknown) == 0 {
 		r.mentions = append(r.mentions, r.title...)
 	}
+	assigned, unbound := r.process.Assigned(), false
 	for n := range r.process.All() {
-		for _, assignment := range n.Set {
-			assigned[assignment.Name] = true
-		}
+		unbound = unbound || n.Typed != nil && !n.Typed.Bound
 		for _, f := range n.Out {
 			if !unknown[n] {
 				r.mentions = append(r.mentions, readings(f.Place(), "a condition", f.Condition)...)
@@ -96,7 +95,11 @@ func (r *Reader) checkMentions() {
 		if !form.Has(m.name) && !assigned[m.name] {
 			problem := m.place.Fault("%s names %q, which is not in the form", m.setting, m.name).Coded(cmp.Or(mentionCodes[m.setting], "peopleField"), "field", m.name)
 			problem.Warning = m.lenient
-			r.report(problem)
+			if unbound {
+				r.process.Unset = append(r.process.Unset, problem)
+			} else {
+				r.report(problem)
+			}
 		}
 	}
 }

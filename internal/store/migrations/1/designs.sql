@@ -25,6 +25,7 @@ create table assent_node_type (
   name {name} not null,
   -- The one in data, by which a write is guarded.
   revision integer not null,
-  data {bytes} not null,
+  -- Null once the type is deleted.
+  data {bytes},
   primary key (tenant, name)
 ) {large};
