@@ -70,6 +70,10 @@ func duration(field, text string) (time.Duration, error) {
 	if err != nil {
 		return 0, flow.ErrInvalid.Refuse("%s: %v", field, err).OnField(field)
 	}
+	// Length drops a fraction of a second, which Java writes as in PT0.5S.
+	if exact, err := time.ParseDuration(strings.ToLower(strings.TrimPrefix(text, "PT"))); err == nil {
+		length = exact
+	}
 	return max(length, time.Millisecond), nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/assent-bpm/assent"
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/enginetest"
 )
@@ -31,6 +32,33 @@ func TestWorkerProtocol(t *testing.T) {
 		step{send: job + "/complete", body: `{"workerId":"w","variables":[{"name":"ref","type":"long","value":1790000000000000124,"valueUrl":null}]}`, status: 204},
 		step{send: job + "/complete", body: `{"workerId":"w"}`, status: 404},
 		step{send: "GET /instances/$ship", status: 200, want: `{"endEvent":"shipped","variables":{"ref":1790000000000000124}}`},
+	)
+}
+
+// Flowable's Java client sends what Java's own types print, and reads each variable by its type.
+func TestWorkerProtocolAsJavaSpeaksIt(t *testing.T) {
+	const acquire, job = "POST //external-job-api/acquire/jobs", "POST //external-job-api/acquire/jobs/$job"
+	const asking = `{"topic":"shipping","workerId":"w","lockDuration":"PT5M","numberOfTasks":1,"numberOfRetries":5}`
+	clock := enginetest.NewClock(t, "2026-01-05T09:00:00Z")
+	engine := enginetest.Open(t, assent.WithClock(clock.Now), assent.WithoutBackground())
+	enginetest.Must(engine.Definitions.Deploy(t.Context(), assent.File(orderFile)))(t)
+	s := siteOn(t, engine)
+	s.run(
+		step{send: "POST /instances", body: `{"process":"ship","variables":{"a":12345678901234567890123,"b":1e400,"c":1e30}}`, status: 201, want: `{"id":"$ship"}`},
+		step{send: acquire, body: asking, headers: headers{"Connection": "Upgrade", "Upgrade": "h2c"}, status: 200,
+			want: `[{"id":"$job","lockOwner":"w","variables":[{"type":"json","value":12345678901234567890123},{"type":"json"},{"type":"double"}]}]`},
+		step{send: job + "/fail", body: `{"workerId":"w","errorMessage":null,"errorDetails":"java.lang.NullPointerException","retryTimeout":"PT0.5S"}`, status: 204},
+	)
+	clock.Advance(499 * time.Millisecond)
+	s.run(step{send: acquire, body: asking, status: 200, want: `[]`})
+	clock.Advance(time.Millisecond)
+	s.run(
+		step{send: acquire, body: asking, status: 200, want: `[{"retries":2,"exceptionMessage":"java.lang.NullPointerException"}]`},
+		step{send: job + "/complete", status: 204, body: `{"workerId":"w","variables":[{"name":"sum","type":"double","value":1.23456789E7},
+			{"name":"at","type":"instant","value":"2026-01-05T09:00:00.123456789Z"},{"name":"never","type":"date","value":null},
+			{"name":"due","type":"localDateTime","value":"2026-01-05T09:00"}]}`},
+		step{send: "GET /instances/$ship", status: 200,
+			want: `{"endEvent":"shipped","variables":{"sum":1.23456789E7,"at":"2026-01-05T09:00:00.123456789Z","never":null,"due":"2026-01-05T09:00"}}`},
 	)
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/assent-bpm/assent/flow"
@@ -64,14 +65,23 @@ func javaType(value any) string {
 	case time.Time:
 		return "date"
 	case flow.Number:
-		whole, err := value.Int64()
-		switch {
-		case err != nil:
-			return "double"
-		case whole < math.MinInt32 || whole > math.MaxInt32:
-			return "long"
-		}
+		return numberType(value)
+	}
+	return "json"
+}
+
+// numberType is json for what no type of Java's holds. As a double, a long id would lose its last digits,
+// and a number out of range would make Flowable's Java client drop every job of the answer.
+func numberType(number flow.Number) string {
+	whole, wholeErr := number.Int64()
+	_, doubleErr := number.Float64()
+	switch {
+	case wholeErr == nil && whole >= math.MinInt32 && whole <= math.MaxInt32:
 		return "integer"
+	case wholeErr == nil:
+		return "long"
+	case doubleErr == nil && strings.ContainsAny(number.String(), ".eE"):
+		return "double"
 	}
 	return "json"
 }
