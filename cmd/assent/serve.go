@@ -76,7 +76,7 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer closeTransports()
-	address := "http://" + listener.Addr().String()
+	address := linkTo(listener.Addr())
 	settings = append(append(settings, transports...), assent.WithPublicURL(cmp.Or(c.PublicURL, address)))
 	engine, err := c.open(ctx, operator.options(settings...)...)
 	if err != nil {
@@ -98,8 +98,16 @@ func (c serveCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	fmt.Println("Assent is listening on", address)
+	fmt.Printf("Assent is listening on http://%s\n", listener.Addr())
 	return serve(ctx, listener, handler, c.logger())
+}
+
+// linkTo is where a browser finds a listener. The address that stands for every interface leads to none.
+func linkTo(listening net.Addr) string {
+	if tcp, ok := listening.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		return fmt.Sprintf("http://127.0.0.1:%d", tcp.Port)
+	}
+	return "http://" + listening.String()
 }
 
 // provideKey makes sure that someone can use the server.

@@ -46,6 +46,16 @@ func TestLeaveEndsThoughTheServerIsKilledAfterEveryStep(t *testing.T) {
 	}
 }
 
+func TestLinksLeadToAnAddressThatCanBeOpened(t *testing.T) {
+	for ip, want := range map[string]string{
+		"::": "http://127.0.0.1:8080", "0.0.0.0": "http://127.0.0.1:8080", "::1": "http://[::1]:8080", "10.0.0.7": "http://10.0.0.7:8080",
+	} {
+		if got := linkTo(&net.TCPAddr{IP: net.ParseIP(ip), Port: 8080}); got != want {
+			t.Errorf("the link to %s is %s, want %s", ip, got, want)
+		}
+	}
+}
+
 func TestBadModelsGetAClearErrorAndChangeNothing(t *testing.T) {
 	server := binarytest.Serve(t, newFile(t))
 	refused := func(path, body string, status int, says string) {
