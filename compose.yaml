@@ -1,7 +1,10 @@
 # Assent on PostgreSQL. Put POSTGRES_PASSWORD in .env beside this file, and run: docker compose up
 services:
   assent:
-    build: .
+    build:
+      context: .
+      args: [GOPROXY]
+    env_file: .env # any ASSENT_ variable, such as ASSENT_PUBLIC_URL
     environment:
       ASSENT_DB: postgres://assent@postgres/assent
       PGPASSWORD: ${POSTGRES_PASSWORD:?put POSTGRES_PASSWORD in .env}
