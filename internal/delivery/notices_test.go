@@ -76,12 +76,56 @@ func TestNoticesInTheConsole(t *testing.T) {
 	newest := must(r.Notices.List(r.ctx, "bob", flow.NoticeQuery{Paging: flow.Paging{Limit: 1}}))(t).Items[0]
 	same(t, "the link", newest.Path(), "/tasks/"+string(again.Tasks[0].ID))
 	enginetest.Refused(r.As("li").Notices.List(r.ctx, "bob", flow.NoticeQuery{}))(t, flow.ErrForbidden)
+}
+
+// unread spells how many unread notices each of some people has.
+func (r *rig) unread(users ...string) string {
+	var counts []int
+	for _, user := range users {
+		counts = append(counts, must(r.Notices.Unread(r.ctx, user))(r.t))
+	}
+	return strings.Trim(fmt.Sprint(counts), "[]")
+}
+
+func TestMarkingNoticesAsRead(t *testing.T) {
+	r := noticeRig(t)
+	r.startRaise()
+	r.startRaise()
+	must(r.Instances.Copy(r.ctx, r.startRaise().ID, flow.Sharing{By: "bob", Users: []string{"cy"}}))(t)
+	newest := must(r.Notices.List(r.ctx, "bob", flow.NoticeQuery{}))(t).Items[0]
 	check(t, r.Notices.MarkRead(r.ctx, "li", newest.ID))
-	same(t, "unread", must(r.Notices.Unread(r.ctx, "bob"))(t), 4)
+	same(t, "after someone else marked it", r.unread("bob"), "3")
 	check(t, r.Notices.MarkRead(r.ctx, "bob", newest.ID))
-	same(t, "unread", must(r.Notices.Unread(r.ctx, "bob"))(t), 3)
+	same(t, "after marking one", r.unread("bob"), "2")
 	check(t, r.Notices.MarkRead(r.ctx, "bob"))
-	same(t, "unread", [2]int{must(r.Notices.Unread(r.ctx, "bob"))(t), must(r.Notices.Unread(r.ctx, "ann"))(t)}, [2]int{0, 2})
+	same(t, "after marking all", r.unread("bob", "cy"), "0 1")
+}
+
+func TestANoticeIsReadOnceItAsksForNothing(t *testing.T) {
+	r := noticeRig(t)
+	unread := func(when, want string) {
+		t.Helper()
+		same(t, "unread by ann, bob, li and cy "+when, r.unread("ann", "bob", "li", "cy"), want)
+	}
+	now := r.clock.Now()
+	check(t, r.Directory.SetStandIn(r.ctx, flow.StandIn{Holder: "bob", StandIn: "cy", From: now, Until: now.Add(time.Hour)}))
+	first, second := r.startRaise(), r.startRaise()
+	must(r.Instances.Urge(r.ctx, first.ID, flow.Action{By: "ann"}))(t)
+	unread("at first", "0 3 0 3")
+	must(r.Tasks.Return(r.ctx, first.Tasks[0].ID, flow.Return{By: "bob"}))(t)
+	unread("after a return", "1 1 0 1")
+	must(r.Instances.Resubmit(r.ctx, first.ID, flow.Submission{By: "ann"}))(t)
+	unread("after resubmitting", "0 2 0 2")
+	must(r.Instances.Withdraw(r.ctx, first.ID, flow.Action{By: "ann"}))(t)
+	unread("after a withdrawal", "0 1 0 1")
+	must(r.Tasks.Delegate(r.ctx, second.Tasks[0].ID, flow.Referral{By: "bob", To: "li"}))(t)
+	unread("while advice is awaited", "0 0 1 0")
+	must(r.Tasks.Approve(r.ctx, must(r.Tasks.Inbox(r.ctx, "li"))(t).Items[0].ID, flow.Decision{By: "li"}))(t)
+	unread("after the advice", "0 1 0 1")
+	clerk := must(r.Tasks.Approve(r.ctx, second.Tasks[0].ID, byBob))(t).Tasks[0].ID
+	unread("after an approval", "0 0 1 0")
+	must(r.Tasks.Approve(r.ctx, clerk, flow.Decision{By: "li"}))(t)
+	unread("at the end", "1 0 0 0")
 }
 
 // postOffice is an SMTP server.

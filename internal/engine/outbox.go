@@ -108,6 +108,7 @@ func (p *posting) notifyConsole() error {
 			p.notices[i].Users = slices.Compact(users)
 		}
 	}
+	p.Batch.RetireNotices(p.stored.Root, p.news.StaleNotices(), p.At) // first, since a task that changes hands gets new ones
 	p.Batch.AddNotices(p.stored.Root, p.notices)
 	return nil
 }

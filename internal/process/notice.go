@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/assent-bpm/assent/flow"
+	"github.com/assent-bpm/assent/internal/ids"
 	"github.com/assent-bpm/assent/internal/model"
 )
 
@@ -47,6 +48,28 @@ func (n *News) Notices() (notices []Notice) {
 		notices = append(notices, notice)
 	}
 	return notices
+}
+
+// StaleNotices is the earlier notices whose call to act a command has answered, or made pointless.
+type StaleNotices struct {
+	Tasks   []ids.Ref // those about these tasks
+	Returns bool      // those that told the applicant of a return
+}
+
+// StaleNotices finds the tasks that have closed, begun to wait for others, or changed hands.
+func (n *News) StaleNotices() (stale StaleNotices) {
+	for _, event := range n.in.events {
+		e, ok := event.(TaskChanged)
+		switch {
+		case !ok || e.Before == nil || e.Before.State != flow.TaskOpen:
+		case e.After.State == flow.TaskOpen && e.After.Assignee == e.Before.Assignee:
+		case e.After.Node == model.ApplicantID:
+			stale.Returns = true
+		default:
+			stale.Tasks = append(stale.Tasks, e.Ref)
+		}
+	}
+	return stale
 }
 
 func (n *News) notice(r Report) (notice Notice) {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"time"
 
 	"github.com/assent-bpm/assent/flow"
@@ -28,9 +29,24 @@ func (b *Batch) AddNotices(root int64, notices []process.Notice) {
 			b.add(`insert into assent_notice (tenant, root, seq, person, kind, task, process_name, step_name, actor, outcome, remark, created, read_at)
 				select n.tenant, n.root, n.seq, s.stand_in, n.kind, n.task, n.process_name, n.step_name, n.actor, n.outcome, n.remark, n.created, 0
 				from assent_stand_in s cross join assent_notice n
-				where s.tenant = ? and s.holder = ? and s.stand_in <> ? and s.begins <= n.created and s.ends > n.created and n.root = ? and n.seq = ? and n.person = s.holder`,
-				b.tenant, holder, n.Applicant, root, n.Sequence)
+				where s.tenant = ? and s.holder = ? and s.stand_in <> ? and s.begins <= n.created and s.ends > n.created and n.root = ? and n.task = ? and n.seq = ? and n.person = s.holder`,
+				b.tenant, holder, n.Applicant, root, int64(ids.Parse(n.Task).Ref), n.Sequence)
 		}
+	}
+}
+
+// RetireNotices marks as read, for all who got them, the notices that no longer ask for anything.
+func (b *Batch) RetireNotices(root int64, stale process.StaleNotices, at time.Time) {
+	const mark = "update assent_notice set read_at = ? where root = ? and read_at = 0 and "
+	for some := range slices.Chunk(stale.Tasks, rowsPerInsert) {
+		args := []any{millis(at), root}
+		for _, task := range some {
+			args = append(args, int64(task))
+		}
+		b.add(mark+"task in ("+marks(len(some))+")", args...)
+	}
+	if stale.Returns {
+		b.add(mark+"task = 0 and kind = ?", millis(at), root, string(flow.NoticeReturn))
 	}
 }
 

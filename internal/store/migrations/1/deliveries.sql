@@ -75,6 +75,6 @@ create table assent_notice (
   remark {text} not null,
   created bigint not null,
   read_at bigint not null,
-  primary key (root, seq, person)
+  primary key (root, task, seq, person)
 ) {small};
 create index assent_notice_person on assent_notice (tenant, person, created, root, seq);
