@@ -4,10 +4,13 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/assent-bpm/assent"
+	"github.com/assent-bpm/assent/db/mysql"
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/dburl"
 	. "github.com/assent-bpm/assent/internal/enginetest" //nolint:revive // it is the language of these tests
@@ -117,6 +120,23 @@ func TestEveryViewHasRowsInEitherCaseAndCannotBeWritten(t *testing.T) {
 		}
 	}
 	Sound(t, r.Engine)
+}
+
+// MySQL names an unnamed column after its expression, and then refuses that name in its own dump as too long.
+func TestEveryBranchOfAViewNamesItsColumns(t *testing.T) {
+	column, unions := regexp.MustCompile(` as [A-Z_]+_\b`), 0
+	for _, statement := range store.ViewStatements(mysql.URL(""), false) {
+		branches := strings.Split(statement, "union all")
+		for _, branch := range branches[1:] {
+			unions++
+			if got, want := column.FindAllString(branch, -1), column.FindAllString(branches[0], -1); !slices.Equal(got, want) {
+				t.Errorf("%.60s: a branch names %v, want %v", statement, got, want)
+			}
+		}
+	}
+	if unions == 0 {
+		t.Error("no view has a union")
+	}
 }
 
 func TestViewsLeaveWhatIsNotTheirsAlone(t *testing.T) {

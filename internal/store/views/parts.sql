@@ -84,9 +84,14 @@ cross join {{items "nullif(t.candidates, '')" $kind}}
 where t.candidates <> ''{{if $live}} and t.tenant in {{template ".tenants"}} and t.closed = 0{{end}}
 union all
 {{end -}}
-select {{join (indexed "instance_id") "':'" "p.person" | name}},
-  case when p.person = i.starter then 'starter' else 'participant' end,
-  {{name "p.person"}}, {{noName}}, {{noName}}, {{indexed "instance_id"}}, {{name "i.tenant"}}, i.root
+select {{join (indexed "instance_id") "':'" "p.person" | name}} as ID_,
+  case when p.person = i.starter then 'starter' else 'participant' end as TYPE_,
+  {{name "p.person"}} as USER_ID_,
+  {{noName}} as GROUP_ID_,
+  {{noName}} as TASK_ID_,
+  {{indexed "instance_id"}} as PROC_INST_ID_,
+  {{name "i.tenant"}} as TENANT_ID_,
+  i.root as ROOT_
 from assent_instance i cross join assent_participant p
 where {{template ".ofInstance" "p"}}{{if $live}} and i.ended = 0{{end}}{{end}}
 

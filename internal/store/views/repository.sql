@@ -48,7 +48,11 @@ select {{id "r.deployment" "(r.seq + 1)"}} as ID_,
   {{name "r.tenant"}} as TENANT_ID_
 from assent_resource r
 union all
-select {{id "m.id" "0"}}, {{name "'source'"}}, {{noName}}, {{template ".content" list "m.id" "0"}}, {{name "m.tenant"}}
+select {{id "m.id" "0"}} as ID_,
+  {{name "'source'"}} as NAME_,
+  {{noName}} as DEPLOYMENT_ID_,
+  {{template ".content" list "m.id" "0"}} as BYTES_,
+  {{name "m.tenant"}} as TENANT_ID_
 from assent_model m
 {{end}}
 

@@ -18,19 +18,19 @@ select {{indexed "instance_id"}} as ID_,
 from assent_instance i
 where i.ended = 0 and i.draft = 0
 union all
-select {{id "v.root" "v.execution"}},
-  {{id "v.root" "coalesce(w.execution, v.instance)"}},
-  {{noName}},
-  {{id "i.root" "0"}},
-  {{noName}},
-  null,
-  {{name "v.node"}},
-  v.kind not in ('subProcess', 'eventSubProcess', 'transaction', 'multiInstanceBody'),
-  v.kind in ('subProcess', 'eventSubProcess', 'transaction'),
-  v.kind = 'multiInstanceBody',
-  {{template ".suspension"}},
-  {{time "v.started"}},
-  {{noName}},
+select {{id "v.root" "v.execution"}} as ID_,
+  {{id "v.root" "coalesce(w.execution, v.instance)"}} as PARENT_ID_,
+  {{noName}} as SUPER_EXEC_,
+  {{id "i.root" "0"}} as ROOT_PROC_INST_ID_,
+  {{noName}} as BUSINESS_KEY_,
+  null as NAME_,
+  {{name "v.node"}} as ACT_ID_,
+  v.kind not in ('subProcess', 'eventSubProcess', 'transaction', 'multiInstanceBody') as IS_ACTIVE_,
+  v.kind in ('subProcess', 'eventSubProcess', 'transaction') as IS_SCOPE_,
+  v.kind = 'multiInstanceBody' as IS_MI_ROOT_,
+  {{template ".suspension"}} as SUSPENSION_STATE_,
+  {{time "v.started"}} as START_TIME_,
+  {{noName}} as START_USER_ID_,
   {{template ".instance"}}
 from assent_instance i
 cross join assent_visit v
@@ -93,8 +93,15 @@ select {{id "s.root" "s.ref"}} as ID_,
 from assent_subscription s
 {{template ".joinInstance" "s"}}
 union all
-select {{id "s.id" "0"}}, {{name "s.kind"}}, {{name "s.name"}}, {{name "s.node"}}, {{name "s.definition"}},
-  {{noName}}, {{name "s.definition"}}, {{name "s.tenant"}}, null
+select {{id "s.id" "0"}} as ID_,
+  {{name "s.kind"}} as EVENT_TYPE_,
+  {{name "s.name"}} as EVENT_NAME_,
+  {{name "s.node"}} as ACTIVITY_ID_,
+  {{name "s.definition"}} as CONFIGURATION_,
+  {{noName}} as PROC_INST_ID_,
+  {{name "s.definition"}} as PROC_DEF_ID_,
+  {{name "s.tenant"}} as TENANT_ID_,
+  null as ROOT_
 from assent_start s
 where s.kind <> 'timer'
 {{end}}
