@@ -43,7 +43,7 @@ func (f *Form) apply(p *pass, current, changes flow.Variables) (*record, flow.Va
 			r.values[field.Name], set[field.Name] = field.Default, field.Default
 		case mode == Submit && field.computed == nil:
 			// A set step or the host may have put anything there.
-			r.values[field.Name] = r.typed(field, old)
+			r.values[field.Name] = r.typed(field, field.withoutDroppedCells(old))
 		default:
 			r.values[field.Name] = old
 		}

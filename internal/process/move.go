@@ -54,6 +54,9 @@ type mover struct {
 	tokens  []*Execution // its own, parents first
 	changes []flow.MoveChange
 	noted   map[flow.MoveChange]bool
+
+	wasMadeFrom map[string][]string // [Process.MadeFrom] before the move
+	wasRetired  []string
 }
 
 // Move puts an instance on another version. Those that it called keep theirs. No token moves and no listener runs,

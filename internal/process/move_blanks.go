@@ -18,7 +18,8 @@ func (b blanks) add(p *model.Process, name string) {
 	}
 }
 
-// findBlanks judges the instance by the version that it is on: the required fields, and what the steps behind it set.
+// findBlanks judges the instance by the version that it is on: the required fields, those whose value
+// is of another type, and what the steps behind it set.
 func (m *mover) findBlanks(at position) blanks {
 	in, p, found := m.in, m.root.definition().Model, blanks{}
 	for node := range p.All() {
@@ -29,10 +30,10 @@ func (m *mover) findBlanks(at position) blanks {
 		}
 	}
 	if f := p.Policy.Form; f != nil {
-		values := in.loadAll(m.root.Vars)
-		shown, unknown := f.Shown(formEnv{in.world, in.at(m.root)}, values)
+		env, values := formEnv{in.world, in.at(m.root)}, in.loadAll(m.root.Vars)
+		shown, unknown := f.Shown(env, values)
 		for _, field := range f.Fields() {
-			if field.Required && values[field.Name] == nil && (shown[field.Name] || unknown != nil) {
+			if v := values[field.Name]; field.Required && v == nil && (shown[field.Name] || unknown != nil) || f.Misfits(env, field.Name, v) {
 				found.add(p, field.Name)
 			}
 		}
@@ -44,7 +45,8 @@ func (m *mover) findBlanks(at position) blanks {
 // It is called before they get their defaults, since a default is not what the applicant entered.
 func (m *mover) possibleRenames() (names []string) {
 	was, is := m.from.Model, m.to.Model
-	lost := slices.DeleteFunc(slices.Collect(maps.Keys(m.root.Vars)), func(name string) bool { return !was.Declares(name) || is.Declares(name) })
+	values := m.in.loadAll(m.root.Vars)
+	lost := slices.DeleteFunc(slices.Collect(maps.Keys(values)), func(name string) bool { return values[name] == nil || !was.Declares(name) || is.Declares(name) })
 	if len(lost) == 0 || is.Policy.Form == nil {
 		return nil
 	}
@@ -56,11 +58,53 @@ func (m *mover) possibleRenames() (names []string) {
 		return nil
 	}
 	for _, field := range is.Policy.Form.Fields() {
-		if !was.Declares(field.Name) && m.root.Vars[field.Name] == nil && field.Computed == "" {
+		if m.isNew(field) && values[field.Name] == nil && field.Computed == "" {
 			names = append(names, field.Name)
 		}
 	}
 	return names
+}
+
+// outdatedFields lists those whose values the new version could misread, though they are of its types.
+func (m *mover) outdatedFields() (names []string) {
+	for _, is := range fieldsOf(m.to.Model) {
+		was, _ := m.formerField(is.Name)
+		v, _ := m.in.local(m.root, is.Name)
+		if rows, _ := v.([]any); len(rows) > 0 && m.lacksColumn(was, is) || mayRenameOption(was, is, v) {
+			names = append(names, is.Name)
+		}
+	}
+	return names
+}
+
+// mayRenameOption reports whether an option that was chosen is gone, and a new one may stand for it.
+func mayRenameOption(was, is flow.Field, chosen any) bool {
+	offers := func(f flow.Field, v any) bool {
+		return slices.ContainsFunc(f.Options, func(o flow.Option) bool { return o.Value == expr.Format(v) })
+	}
+	all, isList := chosen.([]any)
+	if !isList && chosen != nil {
+		all = []any{chosen}
+	}
+	return slices.ContainsFunc(all, func(v any) bool { return !offers(is, v) }) &&
+		slices.ContainsFunc(is.Options, func(o flow.Option) bool { return !offers(was, o.Value) })
+}
+
+// lacksColumn reports whether a formula reads a new column that is required and has no default, or that may be a dropped one.
+func (m *mover) lacksColumn(was, is flow.Field) bool {
+	dropped := columnsOnlyIn(was, is)
+	return slices.ContainsFunc(columnsOnlyIn(is, was), func(column flow.Field) bool {
+		renamed := slices.ContainsFunc(dropped, func(old flow.Field) bool { return canBecome(old, column) })
+		return (renamed || column.Required && column.Default == nil) && m.to.Model.Policy.Form.ComputesFrom(is.Name, column.Name)
+	})
+}
+
+// columnsOnlyIn lists the columns that are entered in one table, and that another does not have.
+func columnsOnlyIn(table, other flow.Field) []flow.Field {
+	return slices.DeleteFunc(slices.Clone(table.Columns), func(column flow.Field) bool {
+		_, shared := fieldNamed(other.Columns, column.Name)
+		return shared || column.Computed != ""
+	})
 }
 
 // deciding lists the blanks that could lead past a node, or down another flow, with nobody the wiser.
@@ -110,7 +154,7 @@ func (m *mover) mustNotDecideBlank(before, now blanks, at position) error {
 	}
 	for node := range m.to.Model.All() {
 		if names := minus(now.deciding(node), excused[node]); len(names) > 0 && (m.known[node] || !at.hasPassed(node)) {
-			return refuseAt(node, flow.ErrState, "version %d decides there by %q, for which the instance has no value; map a field to it, or return the request to its applicant", m.to.Version, now[names[0]]).
+			return refuseAt(node, flow.ErrState, "version %d decides there by %q, for which the instance has no value that fits; map a field to it, or return the request to its applicant", m.to.Version, now[names[0]]).
 				Coded(flow.CodeValueMissing, "step", node.ID, "name", node.Name, "field", now[names[0]])
 		}
 	}

@@ -4,17 +4,21 @@ import (
 	"slices"
 
 	"github.com/assent-bpm/assent/flow"
-	"github.com/assent-bpm/assent/internal/form"
 	"github.com/assent-bpm/assent/internal/model"
 )
 
 // carryData brings the variables to the new form, and returns what they then lack.
 func (m *mover) carryData(at position) (blanks, error) {
-	if err := m.renameFields(); err != nil {
+	if err := m.in.unnoticed(m.root, m.renameFields); err != nil {
 		return nil, err
 	}
 	m.offerFields()
-	doubtful := m.possibleRenames()
+	fields := flow.Variables{} // a version with no form guards them as it does what an applicant submits
+	for _, f := range fieldsOf(m.from.Model) {
+		fields[f.Name] = nil
+	}
+	m.in.noteSubmitted(m.root, fields)
+	doubtful := append(m.possibleRenames(), m.outdatedFields()...)
 	if err := m.fillNewFields(); err != nil {
 		return nil, err
 	}
@@ -25,29 +29,38 @@ func (m *mover) carryData(at position) (blanks, error) {
 	return blank, nil
 }
 
-// fillNewFields gives blank fields the defaults and computed values that are new to them. No value is changed.
-func (m *mover) fillNewFields() error {
-	in, root, is := m.in, m.root, m.to.Model.Policy.Form
-	if is == nil {
-		return nil
+// gives reports whether a field or a column has a formula or a default that it had not.
+func gives(was, is flow.Field) bool {
+	return is.Computed != "" && is.Computed != was.Computed || is.Default != nil && was.Default == nil
+}
+
+// needsFilling reports whether a field is new or gives something new, and has room for it.
+func (m *mover) needsFilling(is flow.Field) bool {
+	was, known := m.formerField(is.Name)
+	if v, _ := m.in.local(m.root, is.Name); v == nil {
+		return !known || gives(was, is)
 	}
-	old := map[string]flow.Field{}
-	for _, f := range fieldsOf(m.from.Model) {
-		old[f.Name] = f
-	}
-	fresh := slices.DeleteFunc(slices.Clone(is.Fields()), func(f flow.Field) bool {
-		was, known := old[f.Name]
-		return root.Vars[f.Name] != nil || known && f.Computed == was.Computed && (f.Default == nil || was.Default != nil)
+	// What a new computed field finds under its name is left from an earlier version, and was not kept up to date.
+	return !known && is.Computed != "" || slices.ContainsFunc(is.Columns, func(column flow.Field) bool {
+		old, _ := fieldNamed(was.Columns, column.Name)
+		return gives(old, column)
 	})
+}
+
+// fillNewFields gives fields and cells the defaults and computed values that are new to them. Nothing that was entered is changed.
+func (m *mover) fillNewFields() error {
+	in, root := m.in, m.root
+	fresh := slices.DeleteFunc(slices.Clone(fieldsOf(m.to.Model)), func(f flow.Field) bool { return !m.needsFilling(f) })
 	if len(fresh) == 0 {
 		return nil
 	}
-	values, err := is.Apply(formEnv{in.world, in.at(root)}, in.loadAll(root.Vars), nil, form.Draft)
+	current := in.loadAll(root.Vars)
+	values, err := m.to.Model.Policy.Form.Complete(formEnv{in.world, in.at(root)}, current)
 	for i := 0; i < len(fresh) && err == nil; i++ {
 		if name := fresh[i].Name; values[name] != nil {
 			err = in.seed(root, name, values[name])
 			m.note(flow.MoveChange{Kind: flow.MoveFieldSet, Field: name})
-		} else if fresh[i].Required {
+		} else if fresh[i].Required && current[name] == nil {
 			m.note(flow.MoveChange{Kind: flow.MoveFieldMissing, Field: name})
 		}
 	}

@@ -14,6 +14,7 @@ type matching struct {
 	from         *Definition
 	target       *model.Process
 	mapping      map[string]string
+	renamings    []renaming
 	nodes        map[*model.Node]*model.Node // only those that have a counterpart
 	known        map[*model.Node]bool        // the counterparts
 	added        []*model.Node               // the activities that are nobody's
@@ -25,7 +26,7 @@ type matching struct {
 
 func match(from *Definition, to *model.Process, mapping map[string]string) *matching {
 	m := &matching{
-		from: from, target: to, mapping: mapping,
+		from: from, target: to, mapping: mapping, renamings: findRenamings(from.Model, to, mapping),
 		nodes: map[*model.Node]*model.Node{}, known: map[*model.Node]bool{}, arms: map[gatewaySide]arms{},
 	}
 	m.pair(from.Model.Root, to.Root)

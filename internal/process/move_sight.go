@@ -15,9 +15,10 @@ import (
 func (m *mover) reword(old map[*Execution]*model.Node, readPast func() (Past, error)) error {
 	in, p, was, is := m.in, m.root.Process, &m.from.Model.Policy, &m.to.Model.Policy
 	hid := m.from.Model.EverHidden()
+	m.wasMadeFrom, m.wasRetired = maps.Clone(in.Root.Process.MadeFrom), p.Retired
 	m.rememberSources()
 	p.Retired = m.retired()
-	hides := slices.Concat(m.to.Model.WithAllMadeFrom(m.to.Model.EverHidden(), p.MadeFrom), p.Retired)
+	hides := slices.Concat(m.to.Model.WithAllMadeFrom(m.to.Model.EverHidden(), in.Root.Process.MadeFrom), p.Retired)
 	secrets := minus(hides, hid)
 	for x := range in.walk(m.root) {
 		if x.Task != nil {
@@ -26,8 +27,9 @@ func (m *mover) reword(old map[*Execution]*model.Node, readPast func() (Past, er
 			}
 		}
 	}
-	differs := len(in.Moves) > 1 || len(hid)+len(hides) > 0 || !sameSource(was.Title, is.Title)
-	if p.Titled = p.Titled || p.Title == "" && was.Title == nil && is.Title != nil; !sameSource(was.Title, is.Title) {
+	retitles := !sameSource(was.Title, is.Title) || len(m.renamings) > 0
+	differs := len(in.Moves) > 1 || len(hid)+len(hides) > 0 || retitles
+	if p.Titled = p.Titled || p.Title == "" && was.Title == nil && is.Title != nil; retitles {
 		if err := in.retitle(m.root); err != nil {
 			return err
 		}
@@ -46,24 +48,32 @@ func (m *mover) reword(old map[*Execution]*model.Node, readPast func() (Past, er
 }
 
 // rememberSources notes what the values were made from, where the new version would make them otherwise.
+// A value that is renamed is tied to its old name both ways, since the history and called instances have it under that.
 func (m *mover) rememberSources() {
-	was, is := m.from.Model.MadeFrom(), m.to.Model.MadeFrom()
+	p, was, is := m.in.Root.Process, m.from.Model.MadeFrom(), m.to.Model.MadeFrom()
 	for source := range was {
 		for _, made := range minus(was[source], is[source]) {
-			if m.root.Vars[made] != nil {
-				m.root.Process.noteMadeFrom(source, made)
+			if m.root.Vars[made] != nil || slices.Contains(m.leftNames(), made) {
+				p.noteMadeFrom(source, made)
 			}
+		}
+	}
+	for _, r := range m.renamings {
+		if p.noteMadeFrom(r.was.Name, r.is.Name); r.leaves {
+			p.noteMadeFrom(r.is.Name, r.was.Name)
 		}
 	}
 }
 
-// retired lists the secrets that the new version does not know of, and so cannot hide, with what it makes from them.
+// retired lists the secrets that the new version does not know of by any name, and so cannot hide, with what it makes from them.
 func (m *mover) retired() []string {
-	was, is, before := m.from.Model, m.to.Model, m.root.Process.Retired
-	secrets := slices.Concat(before, was.EverHidden(), was.WithAllMadeFrom(is.EverHidden()))
-	return distinct(is.WithAllMadeFrom(slices.DeleteFunc(secrets, func(name string) bool {
-		return is.Declares(name) || !was.Declares(name) && !slices.Contains(before, name)
-	})))
+	was, is := m.from.Model, m.to.Model
+	secrets := minus(slices.Concat(m.wasRetired, was.EverHidden(), was.WithAllMadeFrom(is.EverHidden())), m.leftNames())
+	secrets = slices.DeleteFunc(secrets, func(name string) bool {
+		return is.Declares(name) || !was.Declares(name) && !slices.Contains(m.wasRetired, name)
+	})
+	formerNames := slices.DeleteFunc(is.WithAllMadeFrom(secrets, m.wasMadeFrom), is.Declares)
+	return distinct(is.WithAllMadeFrom(append(secrets, formerNames...)))
 }
 
 // relabel writes anew those texts of an open task that the new version words otherwise, or that tell a secret.
@@ -132,10 +142,11 @@ func (m *mover) resight(past Past) error {
 	gained := map[string][]string{}
 	for _, user := range slices.Sorted(maps.Keys(people)) {
 		was, is := people[user].was, people[user].is
-		m.in.record(Unrestricted{User: user, Hidden: minus(minus(was.hidden, is.hidden), m.root.Process.Retired), Shown: minus(was.shown, is.shown)})
+		m.in.record(Unrestricted{User: user, Hidden: minus(minus(slices.Concat(was.hidden, m.wasRetired), is.hidden), m.root.Process.Retired), Shown: minus(was.shown, is.shown)})
 		m.in.record(Restricted{User: user, Hidden: is.hidden, Shown: is.shown})
-		gained[user] = minus(minus(is.hidden, is.shown), minus(was.hidden, was.shown))
-		for _, field := range slices.Sorted(slices.Values(withoutName(gained[user], TitleField))) {
+		kept := minus(was.hidden, was.shown)
+		gained[user] = minus(minus(is.hidden, is.shown), kept)
+		for _, field := range slices.Sorted(slices.Values(minus(gained[user], m.noNews(kept)))) {
 			m.note(flow.MoveChange{Kind: flow.MoveFieldHidden, Field: field})
 		}
 	}
@@ -149,18 +160,36 @@ func (m *mover) resight(past Past) error {
 		letIn(p.User, p.Holder)
 	}
 	for _, c := range past.Copies {
-		letIn(c.User, c.By)
+		if len(gained[c.By]) == 0 {
+			continue
+		}
+		if manages, err := m.in.Manages(c.User); err != nil { // a copy takes nothing from someone who could read it already
+			return err
+		} else if !manages {
+			letIn(c.User, c.By)
+		}
 	}
 	return nil
 }
 
+// noNews lists what a report need not call newly hidden from someone: the title, names that are gone, and the new names of what was hidden.
+func (m *mover) noNews(hidden []string) []string {
+	names := append(slices.DeleteFunc(m.leftNames(), m.to.Model.Declares), TitleField)
+	for _, r := range m.renamings {
+		if slices.Contains(hidden, r.was.Name) {
+			names = append(names, r.is.Name)
+		}
+	}
+	return names
+}
+
 // hiddenAfter is what a step hides in the new version, with the retired secrets that it hid or would have.
 func (m *mover) hiddenAfter(c career) []string {
-	p := m.root.Process
-	hidden := c.is.Step.Hidden(p.MadeFrom)
+	p, madeFrom := m.root.Process, m.in.Root.Process.MadeFrom
+	hidden := c.is.Step.Hidden(madeFrom)
 	if len(p.Retired) > 0 {
 		old := m.from.Model.WithAllMadeFrom(slices.Concat(hidden, c.first.Step.Hidden(), c.was.Step.Hidden()))
-		hidden = append(hidden, m.to.Model.WithAllMadeFrom(minus(old, minus(old, p.Retired)), p.MadeFrom)...)
+		hidden = append(hidden, m.to.Model.WithAllMadeFrom(minus(old, minus(old, p.Retired)), madeFrom)...)
 	}
 	return hidden
 }
@@ -178,7 +207,7 @@ func (m *mover) sightChanges(past Past) (people map[string]*sightChange, err err
 		var c career
 		if c, err = m.follow(o); c.first != nil {
 			people[user] = cmp.Or(people[user], new(sightChange))
-			people[user].was.add(c.was.Step, c.was.Step.Hidden(m.root.Process.MadeFrom), oldTitle)
+			people[user].was.add(c.was.Step, c.was.Step.Hidden(m.wasMadeFrom), oldTitle)
 			people[user].is.add(c.is.Step, m.hiddenAfter(c), newTitle)
 		}
 	}

@@ -30,7 +30,7 @@ type Process struct {
 	Chosen    map[string][]string `json:"chosen,omitempty"`
 	Edited    bool                `json:"edited,omitempty"`   // a number of a called instance has changed
 	Retired   []string            `json:"retired,omitempty"`  // what an earlier version hid, and this one does not know of
-	MadeFrom  map[string][]string `json:"madeFrom,omitempty"` // by a variable, the values that an earlier version made from it
+	MadeFrom  map[string][]string `json:"madeFrom,omitempty"` // of the outermost, as sight is: by a variable, the others that moves have left its value in
 
 	definition *Definition
 }

@@ -37,7 +37,7 @@ func (in *Instance) restrict(x *Execution, user string) {
 	if len(x.definition().Model.EverHidden())+len(retired) == 0 && x.process == in.Root {
 		shown = nil // there is nothing for it to outrank
 	}
-	hidden := append(x.hidden(), retired...)
+	hidden := append(in.hidden(x), retired...)
 	if user == in.Root.Process.Starter || len(hidden)+len(shown) == 0 {
 		return
 	}
@@ -51,7 +51,9 @@ func (in *Instance) restrict(x *Execution, user string) {
 }
 
 // hidden lists what the step of x hides.
-func (x *Execution) hidden() []string { return x.node.Step.Hidden(x.process.Process.MadeFrom) }
+func (in *Instance) hidden(x *Execution) []string {
+	return x.node.Step.Hidden(in.Root.Process.MadeFrom)
+}
 
 func (p *Process) noteMadeFrom(source, made string) {
 	if p.MadeFrom == nil {
@@ -100,7 +102,7 @@ func (in *Instance) hiddenAt(x *Execution) ([]string, error) {
 		return nil, nil
 	}
 	hidden, err := in.world.Hidden(in.by)
-	return slices.Concat(hidden, x.hidden()), err
+	return slices.Concat(hidden, in.hidden(x)), err
 }
 
 func without(values flow.Variables, hidden []string) flow.Variables {

@@ -368,3 +368,94 @@ steps:
   - move: {}
   - approve: {node: a, by: bob}
   - {approve: {node: b, by: cat}, expect: {sees: {bob: {}, cat: {}, dan: {pay: 5, bonus: 10}}}}
+---
+name: A value stays hidden with the secret that it was made from, under a new name too
+define: [{process: p, form: [{field: pay, type: number}, {field: bonus, type: number, computed: pay * 2}], steps: &steps [{approve: a, by: [bob], fields: {pay: hidden}}]}]
+steps:
+  - start: {process: p, by: ann, variables: {pay: 5}}
+  - publish: {define: [{process: p, form: [{field: pay, type: number}, {field: extra, type: number}], steps: *steps}]}
+  - {move: {mapping: {"field:bonus": "field:extra"}}, expect: {sees: {ann: {pay: 5, extra: 10}, bob: {}}}}
+---
+name: Fields swap their names or pass them along, and two values are never put in one field
+define: [{process: p, title: "${x}", form: [&x {field: x, type: number}, &y {field: y, type: number}], steps: &steps [{approve: a, by: [bob]}]}]
+steps:
+  - start: {process: p, by: ann, variables: {x: 5000, y: 1}}
+  - publish: {define: [{process: p, title: "${x}", form: [*y, *x], steps: *steps}]}
+  - {move: {mapping: {"field:x": "field:y"}}, expect: {refused: true}}
+  - {move: {mapping: {"field:x": "field:y", "field:y": "field:x"}}, expect: {variables: {x: 1, y: 5000}, title: "1"}}
+  - publish: {define: [{process: p, form: [*y, &z {field: z, type: money}], steps: *steps}]}
+  - {move: {mapping: {"field:x": "field:y", "field:y": "field:z"}}, expect: {variables: {y: 1, z: 5000}}}
+  - set: {variables: {y: null}}
+  - publish: {define: [{process: p, form: [*y, {field: z, type: money, computed: y * 2}], steps: *steps}]}
+  - {move: {mapping: {"field:z": "field:y"}}, expect: {variables: {y: 5000, z: 10000}}}
+---
+name: A renamed secret stays hidden from whom its holder let in, and from whom a called process hides its old name
+define:
+  - {process: p, managers: [mia], form: &pay [{field: pay, type: number}], steps: [{approve: a, by: [bob], fields: {pay: hidden}}, &call {call: c, process: k}]}
+  - {process: k, form: *pay, steps: [{approve: b, by: [cat]}, {approve: d, by: [dan]}, {approve: e, by: [eve], fields: {pay: hidden}}]}
+steps:
+  - start: {process: p, by: ann, variables: {pay: 5}}
+  - copy: {by: bob, users: [gil, mia]}
+  - approve: {node: a, by: bob}
+  - publish: {define: [{process: p, managers: [mia], form: [{field: salary, type: number}], steps: [{approve: a, by: [bob], fields: {salary: hidden}}, *call]}]}
+  - {move: {mapping: {"field:pay": "field:salary"}}, expect: {sees: {bob: {}, gil: {}, mia: {salary: 5}}}}
+  - approve: {node: b, by: cat}
+  - {approve: {node: d, by: dan}, expect: {sees: {dan: {salary: 5}, eve: {}}}}
+---
+name: A secret that was dropped comes into sight again with the version that has it
+define: [{process: p, form: &form [{field: pay, type: number}], steps: &steps [{approve: a, by: [bob], fields: {pay: hidden}}, {approve: b, by: [cat]}]}]
+steps:
+  - start: {process: p, by: ann, variables: {pay: 5}}
+  - publish: {define: [{process: p, form: [{field: days, type: number}], steps: [{approve: a, by: [bob]}, {approve: b, by: [cat]}]}]}
+  - move: {}
+  - {approve: {node: a, by: bob}, expect: {sees: {cat: {}}}}
+  - publish: {define: [{process: p, form: *form, steps: *steps}]}
+  - {move: {}, expect: {sees: {bob: {}, cat: {pay: 5}}}}
+---
+name: Rows get the new columns, a total is not left to add up an empty one, and a dropped one holds nothing up
+define:
+  - process: p
+    form: [{field: rows, type: table, columns: [&cost {field: cost, type: number}, {field: note, type: text}]}, {field: total, type: number, computed: "sum(rows, 'cost')"}]
+    steps: &steps [{approve: a, by: [bob]}, {choose: [{when: total > 1000, steps: [{approve: cfo, by: [cat]}]}, {steps: []}]}]
+steps:
+  - start: {process: p, by: ann, variables: {rows: [{cost: 5000, note: taxi}]}}
+  - publish: {define: [{process: p, form: [{field: rows, type: table, columns: [{field: price, type: money}]}, {field: total, type: number, computed: "sum(rows, 'price')"}], steps: *steps}]}
+  - {move: {}, expect: {refused: true}}
+  - publish:
+      define:
+        - process: p
+          form: [{field: rows, type: table, columns: [*cost, {field: n, type: number, required: true}, &line {field: line, type: number, computed: cost * n}]}, &total {field: total, type: number, computed: "sum(rows, 'line')"}]
+          steps: *steps
+  - {move: {}, expect: {refused: true}}
+  - publish: {define: [{process: p, form: [{field: rows, type: table, columns: [*cost, {field: n, type: number, default: 1}, *line]}, *total], steps: *steps}]}
+  - {move: {}, expect: {variables: {rows: [{cost: 5000, note: taxi, n: 1, line: 5000}], total: 5000}}}
+  - withdraw: {by: ann}
+  - resubmit: {by: ann}
+  - {approve: {node: a, by: bob}, expect: {todo: ["cfo:cat"]}}
+---
+name: A route does not go by a value of another type, or by an option that may have been renamed
+define:
+  - process: p
+    form: [{field: kind, type: choice, options: [taxi, hotel]}]
+    steps: &steps [{approve: a, by: [bob]}, {choose: [{when: "kind == 'inn'", steps: [{approve: cfo, by: [cat]}]}, {steps: []}]}]
+steps:
+  - start: {process: p, by: ann, variables: {kind: hotel}}
+  - publish: {define: [{process: p, form: [{field: kind, type: multiChoice, options: [taxi, hotel]}], steps: *steps}]}
+  - {move: {}, expect: {refused: true}}
+  - publish: {define: [{process: p, form: [{field: kind, type: choice, options: [taxi, inn]}], steps: *steps}]}
+  - {move: {}, expect: {refused: true}}
+  - publish: {define: [{process: p, form: [{field: kind, type: choice, options: [taxi]}], steps: *steps}]}
+  - move: {}
+---
+name: A computed field that comes back is computed afresh, and a version with no form still guards what was submitted
+define: [{process: p, form: &form [&net {field: net, type: number}, {field: gross, type: number, computed: net * 2}], steps: &steps [{approve: a, by: [bob], fields: {net: edit}}, {approve: b, by: [cat]}]}]
+steps:
+  - start: {process: p, by: ann, variables: {net: 5}}
+  - publish: {define: [{process: p, form: [*net], steps: *steps}]}
+  - move: {}
+  - approve: {node: a, by: bob, variables: {net: 5000}}
+  - publish: {define: [{process: p, form: *form, steps: *steps}]}
+  - {move: {}, expect: {variables: {net: 5000, gross: 10000}}}
+  - publish: {define: [{process: p, steps: *steps}]}
+  - move: {}
+  - {approve: {node: b, by: cat, variables: {net: 1}}, expect: {refused: true}}
