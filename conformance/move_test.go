@@ -357,3 +357,50 @@ func TestMovingKeepsATitleFromTellingAFieldThatLeftTheForm(t *testing.T) {
 	r.mustMove(nil)
 	equal(t, "the title", enginetest.Must(r.As("bob").Instances.Get(r.ctx, r.id))(t).Title, "")
 }
+
+func TestMovingWarnsOfAStepThatLosesThePeopleOfItsField(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	model := func(field string) string {
+		return process("p", settings(`{"form":[{"field":"`+field+`","type":"user"}]}`),
+			user("A", settings(`{"by":["bob"]}`)), user("B", settings(`{"by":{"field":"`+field+`"}}`)), "start A B end")
+	}
+	r.deploy(model("who"))
+	r.id = enginetest.Must(r.Instances.Start(r.ctx, flow.Start{Process: "p", By: "ann", Variables: flow.Variables{"who": "cat"}}))(t).ID
+	r.deploy(model("whom"))
+	equal(t, "with a mapping", r.mustMove(map[string]string{"field:who": "field:whom"}), []string{"mapped field:who"})
+	r.deploy(model("boss"))
+	equal(t, "without", r.mustMove(nil), []string{"lacksPeople B"})
+}
+
+func TestMovingHidesARenamedFieldUnderItsOldNameInACalledInstance(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	model := func(field, access string) string {
+		return process("p", settings(`{"form":[{"field":"`+field+`","type":"number"}]}`),
+			`<callActivity id="C" calledElement="k" flowable:inheritVariables="true"/>`, user("A", settings(`{"by":["bob"],"fields":{`+access+`}}`)), "start C A end")
+	}
+	r.deploy(process("k", "start end"))
+	r.deploy(model("pay", ""))
+	r.id = enginetest.Must(r.Instances.Start(r.ctx, flow.Start{Process: "p", By: "ann", Variables: flow.Variables{"pay": 5}}))(t).ID
+	seen := func() int {
+		return len(enginetest.Must(r.As("bob").History.Variables(r.ctx, r.id, flow.Paging{}))(t).Items)
+	}
+	equal(t, "the values in sight before", seen(), 2)
+	r.deploy(model("salary", `"salary":"hidden"`))
+	equal(t, "the changes", r.mustMove(map[string]string{"field:pay": "field:salary"}), []string{"mapped field:pay", "fieldHidden salary"})
+	equal(t, "the values in sight after", seen(), 0)
+}
+
+func TestMovingKeepsHidingTheFilesThatWereMeantForADroppedField(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.deploy(process("p", settings(`{"form":[{"field":"note","type":"attachment"}]}`), user("A", settings(`{"by":["bob"],"fields":{"note":"hidden"}}`)), "start A end"))
+	r.id = enginetest.Must(r.Instances.Start(r.ctx, flow.Start{Process: "p", By: "ann"}))(t).ID
+	enginetest.Must(r.Instances.Attach(r.ctx, r.id, flow.Upload{By: "ann", Name: "doctor.pdf"}))(t)
+	for _, policy := range []string{`{"form":[{"field":"days","type":"number"}]}`, `{}`} {
+		r.deploy(process("p", settings(policy), user("A", settings(`{"by":["bob"]}`)), "start A end"))
+		r.mustMove(nil)
+		equal(t, "the files in sight", len(enginetest.Must(r.As("bob").History.Attachments(r.ctx, r.id, "", flow.Paging{}))(t).Items), 0)
+	}
+}

@@ -127,7 +127,7 @@ func (m *mover) run(past func() (Past, error)) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(m.keepPeople(named), m.mustNotDecideBlank(blankBefore, blank, at)); err != nil {
+	if err := cmp.Or(m.keepPeople(named, at), m.mustNotDecideBlank(blankBefore, blank, at)); err != nil {
 		return err
 	}
 	for _, x := range m.tokens {

@@ -47,7 +47,9 @@ func (m *mover) possibleRenames() (names []string) {
 	was, is := m.from.Model, m.to.Model
 	values := m.in.loadAll(m.root.Vars)
 	lost := slices.DeleteFunc(slices.Collect(maps.Keys(values)), func(name string) bool { return values[name] == nil || !was.Declares(name) || is.Declares(name) })
-	if len(lost) == 0 || is.Policy.Form == nil {
+	if is.Policy.Form == nil {
+		return m.possibleRenamesInCaller()
+	} else if len(lost) == 0 {
 		return nil
 	}
 	gone := blanks{}
@@ -63,6 +65,31 @@ func (m *mover) possibleRenames() (names []string) {
 		}
 	}
 	return names
+}
+
+// possibleRenamesInCaller is for a called instance with no form. It goes by its copy of the request's fields, and takes one that it lacks for blank.
+func (m *mover) possibleRenamesInCaller() []string {
+	if m.in.Root.policy().Form == nil {
+		return nil
+	}
+	hasValue := func(name string) bool {
+		v, _, _ := m.in.at(m.root).Variable(name)
+		return v != nil
+	}
+	was, is := inputsOf(m.from.Model), inputsOf(m.to.Model)
+	if !slices.ContainsFunc(minus(was, is), hasValue) {
+		return nil
+	}
+	return slices.DeleteFunc(minus(is, was), hasValue)
+}
+
+// inputsOf lists what a process decides by or makes values from, and does not declare.
+func inputsOf(p *model.Process) []string {
+	names := slices.Sorted(maps.Keys(p.MadeFrom()))
+	for node := range p.All() {
+		names = append(names, decidesBy(node)...)
+	}
+	return slices.DeleteFunc(distinct(names), p.Declares)
 }
 
 // outdatedFields lists those whose values the new version could misread, though they are of its types.
@@ -107,8 +134,16 @@ func columnsOnlyIn(table, other flow.Field) []flow.Field {
 	})
 }
 
-// deciding lists the blanks that could lead past a node, or down another flow, with nobody the wiser.
-func (b blanks) deciding(node *model.Node) (names []string) {
+// deciding lists the blanks among what a node decides by. A call may decide by whatever it is given.
+func (b blanks) deciding(node *model.Node) []string {
+	if node.Call != nil && node.Call.InheritVariables {
+		return slices.Sorted(maps.Keys(b))
+	}
+	return slices.DeleteFunc(decidesBy(node), func(name string) bool { return b[name] == "" })
+}
+
+// decidesBy lists the variables that, if blank, could lead past a node or down another flow with nobody the wiser.
+func decidesBy(node *model.Node) (names []string) {
 	read := func(expressions ...*expr.Expression) {
 		for _, e := range expressions {
 			if e != nil {
@@ -130,16 +165,13 @@ func (b blanks) deciding(node *model.Node) (names []string) {
 			}
 		}
 	}
-	if call := node.Call; call != nil { // it may decide by whatever it is given
-		if call.InheritVariables {
-			return slices.Sorted(maps.Keys(b))
-		}
+	if call := node.Call; call != nil {
 		for _, in := range call.In {
 			read(in.Expression)
 			names = append(names, in.Source)
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return b[name] == "" })
+	return names
 }
 
 // mustNotDecideBlank refuses a route that would rest on a blank, unless it did so before. A node behind counts, since

@@ -27,11 +27,13 @@ func readsField(s model.Selector) bool {
 	return s.Kind == model.ByField || s.Kind == model.ByLeaderOfField
 }
 
-// passesUnnamed reports whether a step has only the people whom a request names, and passes without any.
+// asksOnlyNamed reports whether a step has only the people whom a request names.
+func asksOnlyNamed(node *model.Node) bool {
+	return asksPeople(node) && !slices.ContainsFunc(node.Step.By, func(s model.Selector) bool { return !isChoice(s) && !readsField(s) })
+}
+
 func passesUnnamed(node *model.Node) bool {
-	return asksPeople(node) && node.Step.IfNobody == model.PassStep && !slices.ContainsFunc(node.Step.By, func(s model.Selector) bool {
-		return !isChoice(s) && !readsField(s)
-	})
+	return asksOnlyNamed(node) && node.Step.IfNobody == model.PassStep
 }
 
 // namedSteps lists the steps of the old version whose people would be lost if the new one did not ask them.
@@ -61,9 +63,9 @@ func liesIn(node *model.Node, some map[*model.Node]bool) bool {
 	return node.Parent != nil && (some[node] || liesIn(node.Parent, some))
 }
 
-// keepPeople refuses to turn a step whose people were named into one that passes unasked.
+// keepPeople refuses to turn a step whose people were named into one that passes unasked, and warns of one that has another ifNobody.
 // A step with no counterpart may have become any new one.
-func (m *mover) keepPeople(named []*model.Node) (err error) {
+func (m *mover) keepPeople(named []*model.Node, at position) (err error) {
 	passes := func(node *model.Node) bool { return passesUnnamed(node) && !m.isNamed(node) }
 	fresh := slices.IndexFunc(m.added, passes)
 	for _, was := range named {
@@ -74,6 +76,8 @@ func (m *mover) keepPeople(named []*model.Node) (err error) {
 		}
 		if is != nil && err == nil && passes(is) {
 			err = m.refuse(is, flow.CodePassesUnasked, "would pass it with nobody asked, as the people who were named for %q are lost", was.ID)
+		} else if is != nil && asksOnlyNamed(is) && !m.isNamed(is) && !at.live[is] && !at.hasPassed(is) {
+			m.noteAt(flow.MoveLacksPeople, is)
 		}
 	}
 	return err

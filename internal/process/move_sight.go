@@ -17,7 +17,7 @@ func (m *mover) reword(old map[*Execution]*model.Node, readPast func() (Past, er
 	hid := m.from.Model.EverHidden()
 	m.wasMadeFrom, m.wasRetired = maps.Clone(in.Root.Process.MadeFrom), p.Retired
 	m.rememberSources()
-	p.Retired = m.retired()
+	p.Retired, p.HeldFiles = m.retired(), m.heldFiles()
 	hides := slices.Concat(m.to.Model.WithAllMadeFrom(m.to.Model.EverHidden(), in.Root.Process.MadeFrom), p.Retired)
 	secrets := minus(hides, hid)
 	for x := range in.walk(m.root) {
@@ -74,6 +74,12 @@ func (m *mover) retired() []string {
 	})
 	formerNames := slices.DeleteFunc(is.WithAllMadeFrom(secrets, m.wasMadeFrom), is.Declares)
 	return distinct(is.WithAllMadeFrom(append(secrets, formerNames...)))
+}
+
+// heldFiles lists the retired fields that held files.
+func (m *mover) heldFiles() []string {
+	f, before := m.from.Model.Policy.Form, m.root.Process.HeldFiles
+	return slices.DeleteFunc(m.retired(), func(name string) bool { return !slices.Contains(before, name) && (f == nil || !f.HoldsFiles(name)) })
 }
 
 // relabel writes anew those texts of an open task that the new version words otherwise, or that tell a secret.

@@ -28,9 +28,10 @@ type Process struct {
 
 	Submitted []string            `json:"submitted,omitempty"` // the applicant's variables, where there is no form to name them
 	Chosen    map[string][]string `json:"chosen,omitempty"`
-	Edited    bool                `json:"edited,omitempty"`   // a number of a called instance has changed
-	Retired   []string            `json:"retired,omitempty"`  // what an earlier version hid, and this one does not know of
-	MadeFrom  map[string][]string `json:"madeFrom,omitempty"` // of the outermost, as sight is: by a variable, the others that moves have left its value in
+	Edited    bool                `json:"edited,omitempty"`    // a number of a called instance has changed
+	Retired   []string            `json:"retired,omitempty"`   // what an earlier version hid, and this one does not know of
+	HeldFiles []string            `json:"heldFiles,omitempty"` // those of Retired that held files
+	MadeFrom  map[string][]string `json:"madeFrom,omitempty"`  // of the outermost, as sight is: by a variable, the others that moves have left its value in
 
 	definition *Definition
 }

@@ -93,7 +93,8 @@ func (in *Instance) Admit() error {
 // Sight says what is kept from the person who was admitted.
 func (in *Instance) Sight() Sight {
 	sight, f := in.sight, in.Root.policy().Form
-	if sight.StrayFiles = f != nil && slices.ContainsFunc(sight.Hidden, f.HoldsFiles); sight.StrayFiles {
+	sight.StrayFiles = slices.ContainsFunc(in.Root.Process.HeldFiles, sight.Hides) || f != nil && slices.ContainsFunc(sight.Hidden, f.HoldsFiles)
+	if sight.StrayFiles && f != nil {
 		shown := sight.Variables(in.loadAll(in.Root.Vars))
 		for name := range shown {
 			sight.Files = append(sight.Files, f.Attachments(shown, name)...)

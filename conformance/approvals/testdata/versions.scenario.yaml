@@ -459,3 +459,18 @@ steps:
   - publish: {define: [{process: p, steps: *steps}]}
   - move: {}
   - {approve: {node: b, by: cat, variables: {net: 1}}, expect: {refused: true}}
+---
+name: A called instance with no form is not moved to a version that reads its caller's field under another name
+define:
+  - {process: p, form: [{field: amount, type: number}], steps: [{call: c, process: k}]}
+  - {process: k, steps: [&a {approve: a, by: [bob]}, {choose: [{when: amount > 1000, steps: &cfo [{approve: cfo, by: [cat]}]}, {steps: []}]}]}
+steps:
+  - start: {process: p, by: ann, variables: {amount: 5000}}
+  - publish:
+      define:
+        - {process: p, form: [{field: total, type: number}], steps: [{call: c, process: k}]}
+        - {process: k, steps: [*a, {choose: [{when: total > 1000, steps: *cfo}, {steps: []}]}]}
+  - {move: {process: k}, expect: {refused: true}}
+  - move: {mapping: {"field:amount": "field:total"}}
+  - {move: {process: k}, expect: {refused: true}}
+  - {approve: {node: a, by: bob}, expect: {todo: ["cfo:cat"]}}
