@@ -94,6 +94,7 @@ func TestOnlyATransactionIsWorkedIn(t *testing.T) {
 	for _, given := range []flow.Executor{nil, (*sql.Tx)(nil), enginetest.Connect(t, address)} {
 		enginetest.Refused(engine.In(given).Instances.Start(t.Context(), flow.Start{Process: "buy", By: "ann"}))(t, flow.ErrInvalid)
 		enginetest.Refused(engine.In(given).Instances.List(t.Context(), flow.InstanceQuery{}))(t, flow.ErrInvalid)
+		enginetest.Refused(engine.In(given).As("ann").Tasks.Inbox(t.Context(), "ann"))(t, flow.ErrInvalid)
 	}
 	sameAs(t, len(enginetest.Must(engine.Instances.List(t.Context(), flow.InstanceQuery{}))(t).Items), 0)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"fmt"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/engine"
@@ -41,10 +42,13 @@ func TxOr(ctx context.Context, db flow.Executor) flow.Executor {
 type noTransaction struct{ given flow.Executor }
 
 func (n noTransaction) refusal() error {
+	given := fmt.Sprintf("a %T", n.given)
 	if _, isTx := n.given.(*sql.Tx); isTx || n.given == nil {
-		return flow.ErrInvalid.Refuse("Engine.In needs an open transaction, and was given nil")
+		given = "nil"
 	}
-	return flow.ErrInvalid.Refuse("Engine.In needs an open transaction, and was given a %T", n.given)
+	refusal := flow.ErrInvalid.Refuse("Engine.In needs an open transaction, and was given %s", given)
+	refusal.Cause = engine.ErrNoTransaction
+	return refusal
 }
 
 func (n noTransaction) ExecContext(context.Context, string, ...any) (sql.Result, error) {

@@ -84,8 +84,15 @@ func remember[K comparable, V any](known *map[K]V, key K, found V) {
 	(*known)[key] = found
 }
 
+// ErrNoTransaction is the cause of a refusal to work within something that is no transaction.
+var ErrNoTransaction = errors.New("no transaction")
+
 // lookupFailed is never a refusal, whatever a host returned, so that no rule takes it for an answer.
+// Only [ErrNoTransaction] stays one, since nothing else could be read either.
 func lookupFailed(what string, err error) error {
+	if errors.Is(err, ErrNoTransaction) {
+		return err
+	}
 	if _, refusal := errors.AsType[*flow.Error](err); refusal || errors.As(err, new(flow.Kind)) {
 		err = errors.New(err.Error())
 	}
