@@ -48,7 +48,7 @@ func (s Tasks) Done(ctx context.Context, user string) (flow.Page[flow.Task], err
 }
 
 // Complete finishes a task, and runs its instance until every token waits. A candidate need not claim it first.
-// On an approval step it is [Tasks.Approve], whatever the variables say: to decide against, use [Tasks.Reject].
+// On an approval step it is [Tasks.Approve], and an approve step refuses variables: to decide against, use [Tasks.Reject].
 func (s Tasks) Complete(ctx context.Context, id flow.TaskID, completion flow.Completion) (flow.Result, error) {
 	return act(ctx, s.v.open(), taskTarget(id), "complete", completion, (*process.Instance).Complete)
 }
