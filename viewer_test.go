@@ -165,6 +165,19 @@ func equal[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
+func TestAnApplicantCannotReplaceTheTitleOfAProcess(t *testing.T) {
+	o, start := newOffice(t, bonusModel), flow.Start{Process: "bonus", By: "ann", Title: "Bonus of 1", Variables: flow.Variables{"amount": 7431}}
+	equal(t, "field", enginetest.Refused(o.As("ann").Instances.Start(t.Context(), start))(t, flow.ErrForbidden).Field, "title")
+	equal(t, "the host's title", enginetest.Must(o.Instances.Start(t.Context(), start))(t).Tasks[0].Title, start.Title)
+}
+
+func TestTheTasksThatAnEditOpensHaveTheNewTitle(t *testing.T) {
+	o := newOffice(t, `{process: p, title: "For ${amount}", steps: [{approve: a, by: [bob], fields: {amount: edit}}, {approve: b, by: [cat]}]}`)
+	task := enginetest.Must(o.Instances.Start(t.Context(), flow.Start{Process: "p", By: "ann", Variables: flow.Variables{"amount": 500}}))(t).Tasks[0]
+	result := enginetest.Must(o.Tasks.Approve(t.Context(), task.ID, flow.Decision{By: "bob", Variables: flow.Variables{"amount": 80}}))(t)
+	equal(t, "title", result.Tasks[0].Title, "For 80")
+}
+
 func TestASearchDoesNotTellAHiddenField(t *testing.T) {
 	o := newOffice(t, bonusModel)
 	enginetest.Must(o.As("hugh").Instances.Copy(t.Context(), o.bonus().ID, flow.Sharing{Users: []string{"cora"}}))(t)

@@ -83,16 +83,22 @@ func (r *record) typedRows(table *field, v any) ([]any, bool) {
 		if !ok {
 			return nil, false
 		}
-		row := r.row(table, i, make(map[string]any, len(cells)))
-		for _, column := range table.columns.fields {
-			if _, has := cells[column.Name]; column.Default != nil && !has && r.makes(column, column.Default) {
-				row.values[column.Name] = column.Default
-			}
-		}
+		row := r.row(table, i, r.defaultCells(table, cells))
 		row.take(cells)
 		rows[i] = row.values
 	}
 	return rows, ok
+}
+
+// defaultCells gives the defaults of the cells that a row lacks.
+func (r *record) defaultCells(table *field, cells map[string]any) map[string]any {
+	defaults := make(map[string]any, len(cells))
+	for _, column := range table.columns.fields {
+		if _, has := cells[column.Name]; column.Default != nil && !has && r.makes(column, column.Default) {
+			defaults[column.Name] = column.Default
+		}
+	}
+	return defaults
 }
 
 // take types the values that were sent, and puts them in the record.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"slices"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/model"
@@ -36,7 +37,8 @@ func (in *Instance) call(x *Execution) error {
 	if err := in.createProcess(child, definition, start); err != nil {
 		return blame(x.node, err)
 	}
-	if err := cmp.Or(each(child, start.Variables, in.seed), in.label(child)); err != nil {
+	given := slices.Collect(maps.Keys(start.Variables))
+	if err := cmp.Or(each(child, start.Variables, in.seed), in.recompute(child, given, in.seed), in.label(child)); err != nil {
 		return blame(x.node, err)
 	}
 	if x.node.Call.InheritVariables {
@@ -107,11 +109,13 @@ func (in *Instance) returnFrom(child *Execution) error {
 		return err
 	}
 	in.remove(child)
-	set := in.set
+	var err error
 	if call.OutLocal {
-		set = in.setLocal
+		err = each(x, results, in.setLocal)
+	} else {
+		err = in.setAll(x, results)
 	}
-	if err := each(x, results, set); err != nil {
+	if err != nil {
 		return err
 	}
 	return in.complete(x)

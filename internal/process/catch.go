@@ -141,7 +141,7 @@ func (in *Instance) takePayload(x *Execution, event *model.Node, values flow.Var
 			return err
 		}
 	}
-	return each(x, values, in.set)
+	return in.setAll(x, values)
 }
 
 func (in *Instance) crossBoundary(host *Execution, event *model.Node) error {
@@ -192,7 +192,7 @@ func (in *Instance) Trigger(instance ids.Ref, trigger flow.Trigger) error {
 	if oldest == nil {
 		return flow.ErrState.Refuse("instance %s is not waiting at a receive task %q", in.public(instance), trigger.Node).OnField("node")
 	}
-	if err := each(oldest, trigger.Variables, in.set); err != nil {
+	if err := in.setAll(oldest, trigger.Variables); err != nil {
 		return err
 	}
 	in.audit(oldest, 0, "trigger", nil)

@@ -21,7 +21,7 @@ func (e formEnv) Function(name string) (expr.Function, bool) { return e.at.Funct
 // it holds people to their field permissions and to the form.
 func (in *Instance) edit(x *Execution, changes flow.Variables) error {
 	if len(changes) == 0 || !x.isApproval() || in.by == "" && x.Seat == nil {
-		return each(x, changes, in.set)
+		return in.setAll(x, changes)
 	}
 	payload, err := Payload(changes)
 	if err != nil {
@@ -59,7 +59,7 @@ func (in *Instance) edit(x *Execution, changes flow.Variables) error {
 			return refusal.OnField("variables")
 		}
 	}
-	return nil
+	return in.retitle(x.process)
 }
 
 // permittedFields refuses, by name, a change that is not this person's to make, and returns those that a form must check.

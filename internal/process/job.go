@@ -225,6 +225,9 @@ func (in *Instance) RetryJob(ref ids.Ref, change flow.Change) (err error) {
 	if err := each(x, change.Variables, in.mend); err != nil {
 		return err
 	}
+	if err := in.derive(x.process, changedBy(change)); err != nil {
+		return err
+	}
 	if job.Incident && job.ErrorCode != nil {
 		if _, catch := catcher(x, model.Error, *job.ErrorCode); catch == nil { // only another answer can lead on
 			in.unschedule(x, job)

@@ -128,7 +128,7 @@ func (o executionObject) Call(method string, args []any) (any, error) {
 	case "removeVariable/1":
 		owner := x.owner(name)
 		in.unset(owner, owner.Ref, owner.Vars, name)
-		return nil, nil
+		return nil, in.derive(x.process, []string{name})
 	case "removeVariableLocal/1":
 		in.unset(x, x.Ref, x.Vars, name)
 		return nil, nil

@@ -52,7 +52,7 @@ func (in *Instance) assignVariables(x *Execution) error {
 			return err
 		}
 	}
-	if err := each(x, values, in.set); err != nil {
+	if err := in.setAll(x, values); err != nil {
 		return blame(x.node, err)
 	}
 	return in.complete(x)
@@ -232,7 +232,7 @@ func (in *Instance) applyResult(x *Execution, job *Job) error {
 			return err
 		}
 	}
-	if err := each(x, results, in.set); err != nil {
+	if err := in.setAll(x, results); err != nil {
 		return err
 	}
 	return in.complete(x)

@@ -25,6 +25,9 @@ func New(world World, id int64, definition *Definition, start flow.Start) (in *I
 	if err := in.createProcess(in.Root, definition, start); err != nil {
 		return nil, err
 	}
+	if start.Title != "" && world.Viewer() != "" && in.Root.policy().Title != nil { // approvers take it for the form's word
+		return nil, flow.ErrForbidden.Refuse("the process %q makes its own title", definition.Key).OnField("title")
+	}
 	in.Unique = start.Unique || in.Approvals && start.BusinessKey != ""
 	if err := cmp.Or(in.chooseDepartment(), in.mayStart()); err != nil {
 		return nil, err

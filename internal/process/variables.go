@@ -91,7 +91,18 @@ func (x *Execution) home(name string) *Execution {
 }
 
 func (in *Instance) set(x *Execution, name string, v any) error {
-	return in.setLocal(x.home(name), name, v)
+	return in.setAll(x, flow.Variables{name: v})
+}
+
+// setAll sets variables together, so that nothing is computed from half of them.
+func (in *Instance) setAll(x *Execution, values flow.Variables) error {
+	names := slices.Sorted(maps.Keys(values))
+	for _, name := range names {
+		if err := in.setLocal(x.home(name), name, values[name]); err != nil {
+			return err
+		}
+	}
+	return in.derive(x.process, names)
 }
 
 // mend sets a variable where it is, also from within an item that would keep it to itself.
@@ -272,8 +283,17 @@ func (in *Instance) change(x *Execution, scope ids.Ref, vars *variables, change 
 	for _, name := range change.Remove {
 		in.unset(x, scope, *vars, name)
 	}
-	if names := append(slices.Sorted(maps.Keys(change.Variables)), change.Remove...); len(names) > 0 {
+	names := changedBy(change)
+	if len(names) > 0 {
 		in.audit(x, 0, "setVariables", flow.Variables{"names": names})
 	}
-	return each(x, change.Variables, func(x *Execution, name string, v any) error { return in.put(x, scope, vars, name, v) })
+	err := each(x, change.Variables, func(x *Execution, name string, v any) error { return in.put(x, scope, vars, name, v) })
+	if err != nil || scope != x.process.Ref {
+		return err
+	}
+	return in.derive(x.process, names)
+}
+
+func changedBy(change flow.Change) []string {
+	return append(slices.Sorted(maps.Keys(change.Variables)), change.Remove...)
 }
