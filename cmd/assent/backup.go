@@ -21,7 +21,7 @@ func (backupCommand) Help() string {
 func (c backupCommand) Run(ctx context.Context) error {
 	path, isFile := dburl.File(c.DB)
 	if !isFile {
-		return errors.New("only a SQLite file can be copied; use pg_dump, or mysqldump --single-transaction")
+		return errors.New("only a SQLite file can be copied; use pg_dump or mysqldump, as docs/operations.md shows")
 	}
 	if err := sqlite.Backup(ctx, path, c.To); err != nil {
 		return err
