@@ -2,6 +2,7 @@ package conformance_test
 
 import (
 	"fmt"
+	"html"
 	"slices"
 	"strings"
 	"testing"
@@ -170,4 +171,17 @@ func TestEveryItemOfALongActivityIsCompensatedLatestFirst(t *testing.T) {
 		undone = append(undone, task.Assignee)
 	}
 	equal(t, "who is compensated", undone, people(count))
+}
+
+func TestAComputedFieldFollowsAGatheredTableAndAListener(t *testing.T) {
+	r := newRig(t)
+	form := html.EscapeString(`{"form":[{"field":"rate","type":"number","default":1},{"field":"rows","type":"table","columns":[{"field":"item","type":"number"}]},
+		{"field":"total","type":"number","computed":"sum(rows, 'item') * rate"}]}`)
+	gather := extensions(`<flowable:variableAggregation target="rows"><variable source="loopCounter" target="item"/></flowable:variableAggregation>`)
+	r.deploy(process("p", extensions("<assent:settings>"+form+"</assent:settings>", `<flowable:executionListener event="start" expression="${execution.setVariableLocal('rate', 10)}"/>`),
+		element("task", "each", loop("each", times(3), gather)), user("A"), user("B"), "start A each B end"))
+	r.id = enginetest.Must(r.Instances.Start(r.ctx, flow.Start{Process: "p", By: "ann", Variables: flow.Variables{"rows": []any{flow.Variables{"item": 7}}}}))(t).ID
+	equal(t, "after the listener", r.instance().Variables["total"], 70)
+	r.complete("A", nil)
+	equal(t, "after the loop", r.instance().Variables["total"], 30)
 }

@@ -14,17 +14,17 @@ import (
 // Complete returns what a form gives to the values that it finds: defaults, also of cells, and what is computed.
 func (f *Form) Complete(env Env, current flow.Variables) (flow.Variables, error) {
 	tables, filled := flow.Variables{}, maps.Clone(current)
+	r := &record{pass: &pass{env: env}, group: f.top}
 	for _, table := range f.top.fields {
-		rows := table.editRows(current[table.Name], func(cells map[string]any) {
-			for _, column := range table.columns.fields {
-				if _, has := cells[column.Name]; !has && column.Default != nil {
-					cells[column.Name] = column.Default
-				}
-			}
-		})
-		if table.columns != nil && !expr.Equal(rows, current[table.Name]) {
+		if table.columns == nil {
+			continue
+		}
+		if rows := r.withDefaults(table, current[table.Name]); !expr.Equal(rows, current[table.Name]) {
 			tables[table.Name], filled[table.Name] = rows, rows
 		}
+	}
+	if err := r.refusal(); err != nil {
+		return nil, err
 	}
 	set, err := f.Apply(env, filled, nil, Draft)
 	maps.Copy(tables, set)

@@ -35,17 +35,8 @@ func (f *Form) Recompute(env Env, current flow.Variables, changed []string) (flo
 
 // withDefaults fills the cells that the rows of a table lack, which would otherwise count as 0.
 func (r *record) withDefaults(table *field, v any) any {
-	rows, isList := v.([]any)
-	if !isList || !r.fits(table, len(rows)) {
+	if rows, _ := v.([]any); !r.fits(table, len(rows)) {
 		return v
 	}
-	rows = slices.Clone(rows) // normal values are shared, and never modified
-	for i, item := range rows {
-		if cells, ok := item.(map[string]any); ok {
-			row := r.defaultCells(table, cells)
-			maps.Copy(row, cells)
-			rows[i] = row
-		}
-	}
-	return rows
+	return table.editRows(v, func(cells map[string]any) { maps.Copy(cells, r.defaultCells(table, cells)) })
 }

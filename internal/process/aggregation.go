@@ -58,7 +58,7 @@ func (in *Instance) aggregate(body *Execution, items []*Execution, overview bool
 		if aggregation.Transient && !overview {
 			in.unset(owner, owner.Ref, owner.Vars, target)
 			owner.setTransient(target, list)
-		} else if err := in.setLocal(owner, target, list); err != nil {
+		} else if err := in.setOwn(owner, target, list); err != nil {
 			return err
 		}
 	}

@@ -112,7 +112,7 @@ func (o executionObject) Call(method string, args []any) (any, error) {
 	case "setVariable/2":
 		return nil, in.set(x, name, args[1])
 	case "setVariableLocal/2":
-		return nil, in.setLocal(x, name, args[1])
+		return nil, in.setOwn(x, name, args[1])
 	case "setVariables/1":
 		return nil, setEach(o, "setVariable", args[0])
 	case "setVariablesLocal/1":
@@ -130,8 +130,10 @@ func (o executionObject) Call(method string, args []any) (any, error) {
 		in.unset(owner, owner.Ref, owner.Vars, name)
 		return nil, in.derive(x.process, []string{name})
 	case "removeVariableLocal/1":
-		in.unset(x, x.Ref, x.Vars, name)
-		return nil, nil
+		if in.unset(x, x.Ref, x.Vars, name); x != x.process {
+			return nil, nil
+		}
+		return nil, in.derive(x, []string{name})
 	}
 	return nil, noMethod(method, args)
 }

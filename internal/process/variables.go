@@ -105,6 +105,14 @@ func (in *Instance) setAll(x *Execution, values flow.Variables) error {
 	return in.derive(x.process, names)
 }
 
+// setOwn sets a variable of x itself, and if that is the process, what follows from it.
+func (in *Instance) setOwn(x *Execution, name string, v any) error {
+	if err := in.setLocal(x, name, v); err != nil || x != x.process {
+		return err
+	}
+	return in.derive(x, []string{name})
+}
+
 // mend sets a variable where it is, also from within an item that would keep it to itself.
 func (in *Instance) mend(x *Execution, name string, v any) error {
 	return in.setLocal(x.owner(name), name, v)
