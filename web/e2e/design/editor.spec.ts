@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import stepsEn from "../../src/locales/steps.en";
 import { button } from "../admin/helpers";
 import { expect, inspect, type Server } from "../fixtures";
 import { contentOf, createModel, openTab, save, stateOf, test, worded } from "./editing";
@@ -79,7 +80,7 @@ test("two editors cannot overwrite each other, and neither loses work @everywher
 });
 
 test("work on a draft that someone has deleted can be saved as a copy", async ({ page, visit, server, t }) => {
-  const id = await createModel(server, trip("deleted"));
+  const id = await createModel(server, { ...trip("deleted"), title: `Trip from \${applicant.name}` });
   await visit("mia", `/design/models/${id}/form`);
   await button(page, t.form.types.date).click();
   await server.api("DELETE", `/models/${id}`);
@@ -87,6 +88,8 @@ test("work on a draft that someone has deleted can be saved as a copy", async ({
   await expect(page.getByText(t.conflict.deleted)).toBeVisible();
   await page.getByRole("button", { name: t.conflict.copy }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Trip (copy)");
+  await openTab(page, t.editor.tabs.basics);
+  await expect(page.getByLabel(stepsEn.process.title)).toHaveValue("Trip (copy) from [Applicant]");
 });
 
 test("a problem is listed with its path, and leads to its step @everywhere", async ({ page, visit, server, t }) => {

@@ -2,6 +2,8 @@ import { api } from "../../api/client";
 import { type Basics, basicsOf, contentOf, type Draft, withBasics } from "../editor/draft";
 import { freshKey } from "../names";
 import { readCalendarOptions, usualCalendar } from "../settings/lists";
+import { textsNow as settingsTexts } from "../settings/texts";
+import { renaming } from "../settings/title";
 import type { Texts } from "../texts";
 import { type TemplateName, template } from "./templates";
 
@@ -20,7 +22,9 @@ export async function createModel(from: Beginning, basics: Basics, t: Texts, key
 export function createCopy(draft: Draft, t: Texts) {
   const basics = basicsOf(draft);
   const name = t("models.copyName", { name: basics.name || basics.process });
-  const content = contentOf(withBasics(draft, { ...basics, process: freshKey("process"), name }));
+  const content = contentOf(
+    withBasics(draft, { ...basics, ...renaming(settingsTexts(), basics, name), process: freshKey("process") }),
+  );
   return api.post("/models", { body: { content } });
 }
 

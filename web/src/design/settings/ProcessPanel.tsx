@@ -10,7 +10,7 @@ import { PeopleEditor } from "./PeopleEditor";
 import { orNothing, type Patching, patched } from "./patched";
 import { TitleSetting } from "./TitleSetting";
 import { useTexts } from "./texts";
-import { usualTitle } from "./title";
+import { renaming } from "./title";
 
 interface Props<T extends NamedProcess> {
   value: T;
@@ -22,9 +22,7 @@ interface Props<T extends NamedProcess> {
 export function ProcessPanel<T extends NamedProcess>({ value, onChange }: Props<T>) {
   const t = useTexts();
   const patch = (change: Partial<NamedProcess>) => onChange(patched(value, change as Partial<T>));
-  // A title that nobody has reworded follows the name.
-  const rename = (name?: string) =>
-    patch({ name, title: value.title === usualTitle(t, value.name) ? usualTitle(t, name) : value.title });
+  const rename = (name?: string) => patch(renaming(t, value, name));
   const categories = useCategories();
   const categoryList = useId();
   return (

@@ -1,5 +1,5 @@
 import { labelOf } from "../../form/values";
-import type { Field } from "../design";
+import type { Field, NamedProcess } from "../design";
 import { mention, replaceMentions } from "./syntax";
 import type { Texts } from "./texts";
 
@@ -8,6 +8,12 @@ const applicant = `\${applicant.name}`;
 /** The title that a blank process begins with. Its name stays text. */
 export const usualTitle = (t: Texts, name = "") =>
   t("process.usualTitle", { who: applicant, name: name.replace(/[$#]\{/g, "\\$&") });
+
+/** The changes that give a process another name. A title that nobody has reworded follows it. */
+export const renaming = (t: Texts, process: NamedProcess, name?: string) => ({
+  name,
+  title: process.title === usualTitle(t, process.name) ? usualTitle(t, name) : process.title,
+});
 
 /** Something that a title can quote: `[Amount]` as it is shown, and the expression that is stored. */
 export interface Quotable {
