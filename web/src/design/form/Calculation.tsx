@@ -61,11 +61,11 @@ export function Calculation({ field, set, readable }: PartProps & { readable: Fi
         }}
       />
       {formula?.kind === "total" && (
-        <Choice aria-label={t("form.column")} options={totals} value={formulaText(formula)} onChange={compute} />
+        <ChoiceSetting label={t("form.column")} options={totals} value={formulaText(formula)} onChange={compute} />
       )}
       {(formula?.kind === "days" || formula?.kind === "allDays") && (
-        <Choice
-          aria-label={t("form.types.dateRange")}
+        <ChoiceSetting
+          label={t("form.types.dateRange")}
           options={optionsOf(ranges)}
           value={formula.range}
           onChange={(range) => change({ ...formula, range })}
@@ -108,8 +108,8 @@ export function Calculation({ field, set, readable }: PartProps & { readable: Fi
 function CalendarChoice({ value, onChange }: { value?: string; onChange: (name: string) => void }) {
   const t = useTexts();
   return (
-    <Choice
-      aria-label={t("form.calendar")}
+    <ChoiceSetting
+      label={t("form.calendar")}
       options={[{ value: "", label: t("form.weekdays") }, ...including(useCalendarOptions(), value)]}
       {...{ value, onChange }}
     />

@@ -54,7 +54,14 @@ export function ApprovalPanel<T extends ApprovalSettings>({
     people: (
       <>
         <Labelled group label={t(`approval.who.${kind}`)}>
-          {() => <PeopleEditor use="by" fields={fields} value={value.by} onChange={(by) => patch({ by })} />}
+          {() => (
+            <PeopleEditor
+              use={part ? "by" : "copy"}
+              fields={fields}
+              value={value.by}
+              onChange={(by) => patch({ by })}
+            />
+          )}
         </Labelled>
         {part && (value.vote !== undefined || !isOnePerson(value.by)) && <VoteEditor {...part} />}
         {part && <IfNobody {...part} />}

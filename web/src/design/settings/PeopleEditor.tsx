@@ -38,7 +38,7 @@ export function PeopleEditor({ value, onChange, fields = [], use }: Props) {
             <div className="row">
               <Options
                 aria-label={t("people.sourceLabel")}
-                values={sourcesFor[use]}
+                values={[...new Set([...sourcesFor[use], entry.source])]}
                 words={(source) => t(`people.source.${source}`)}
                 value={entry.source}
                 onChange={(source) => edit(newEntry(source))}

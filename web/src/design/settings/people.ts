@@ -4,28 +4,30 @@ import type { People, Selector } from "../design";
 const forStarters = ["user", "department", "role", "post", "group", "leaderOf"] as const;
 const forManagers = [...forStarters, "leader", "leaders", "reportsTo", "field", "leaderOfField", "expression"] as const;
 
+const forCopies = [
+  "user",
+  "leader",
+  "leaders",
+  "reportsTo",
+  "role",
+  "post",
+  "group",
+  "department",
+  "leaderOf",
+  "chosenByApplicant",
+  "chosenByPrevious",
+  "applicant",
+  "field",
+  "leaderOfField",
+  "expression",
+] as const;
+
 /** The sources of people that each setting takes, the most common first. */
 export const sourcesFor = {
   starters: forStarters,
   managers: forManagers,
-  by: [
-    "user",
-    "leader",
-    "leaders",
-    "reportsTo",
-    "role",
-    "post",
-    "group",
-    "department",
-    "leaderOf",
-    "chosenByApplicant",
-    "chosenByPrevious",
-    "applicant",
-    "field",
-    "leaderOfField",
-    "expression",
-    "nobody",
-  ],
+  copy: forCopies,
+  by: [...forCopies, "nobody"],
 } as const;
 
 export type Use = keyof typeof sourcesFor;
