@@ -26,8 +26,16 @@ test("the inbox is light, and shows new tasks without a reload", async ({ page, 
   await expect(page.getByRole("img", { name: t.inbox.unread })).toHaveCount(0);
 });
 
-test("tasks are found by a form field and approved together", async ({ page, t, act, visit, trial, server }) => {
-  await trial({ subject: "Batch one", amount: 77 });
+test("tasks are found by a form field and approved together", async ({
+  page,
+  t,
+  act,
+  visit,
+  trial,
+  server,
+  isMobile,
+}) => {
+  const approved = await trial({ subject: "Batch one", amount: 77 });
   const changed = await trial({ subject: "Batch two", amount: 77 });
   await trial({ subject: "Batch three", amount: 78 });
   await visit("bob", "/inbox/todo");
@@ -40,6 +48,10 @@ test("tasks are found by a form field and approved together", async ({ page, t, 
   await expect(page.locator(".inbox-row")).toHaveText([/Batch two/, /Batch one/]);
 
   await act.press(t.batch.begin);
+  if (isMobile) {
+    await page.getByRole("link", { name: "Batch one" }).click();
+    await expect(page.getByRole("checkbox", { name: "Batch one" })).toBeChecked();
+  }
   await page.getByLabel(t.batch.all).check();
   await inspect(page, "batch");
   await act.press(t.batch.approve.replace("{{count}}", "2"));
@@ -49,6 +61,8 @@ test("tasks are found by a form field and approved together", async ({ page, t, 
   await confirm.click();
   await expect(page.getByRole("dialog")).toContainText(`Batch two${t.error.code.staleVersion}`);
   await expect(page.locator(".inbox-row")).toHaveText([/Batch two/]);
+  const notices = await (await page.request.get(`/api/v1/me/notices?instance=${approved.id}`)).json();
+  expect(notices.items).toMatchObject([{ kind: "task", read: expect.any(String) }]);
 });
 
 test("a link survives sign-in, and a task is decided by keyboard", async ({ page, t, act, trial }) => {

@@ -67,6 +67,10 @@ function Inbox({ box }: { box: Box }) {
     setSelected(selected && []);
   }
 
+  const isSelected = (row: Row) => selected?.some(({ key }) => key === row.key);
+  const toggle = (row: Row) =>
+    setSelected(selected && (isSelected(row) ? selected.filter(({ key }) => key !== row.key) : [...selected, row]));
+
   const open = params.get("open");
   const openTask = params.get("task") ?? undefined;
   function besideList(row: Row) {
@@ -130,18 +134,20 @@ function Inbox({ box }: { box: Box }) {
                       <Checkbox
                         aria-label={t("batch.select", { title: titleOf(row) })}
                         disabled={!canBatch(row)}
-                        checked={selected.some(({ key }) => key === row.key)}
-                        onChange={({ target }) =>
-                          setSelected(
-                            target.checked ? [...selected, row] : selected.filter(({ key }) => key !== row.key),
-                          )
-                        }
+                        checked={isSelected(row)}
+                        onChange={() => toggle(row)}
                       />
                     )}
                     <Link
                       to={wide ? besideList(row) : alone(row)}
                       replace={wide}
                       aria-current={wide && open === row.instance && openTask === row.task?.id}
+                      onClick={(event) => {
+                        // Where a request has a page of its own, going there would drop the selection.
+                        if (!selected || wide) return;
+                        event.preventDefault();
+                        if (canBatch(row)) toggle(row);
+                      }}
                     >
                       <RowCard row={row} />
                     </Link>
