@@ -7,7 +7,7 @@ const picture = Buffer.from(
   "base64",
 );
 
-test("a newcomer asks for leave and approves it @everywhere", async ({ page, t, act }) => {
+test("a newcomer asks for leave and approves it @everywhere", async ({ page, t, say, act }) => {
   await page.goto("/");
   const ann = page.getByRole("button", { name: "Ann Lee" });
   await expect(ann).toContainText(t.demo.first);
@@ -22,6 +22,7 @@ test("a newcomer asks for leave and approves it @everywhere", async ({ page, t, 
   await expect(page.getByRole("group", { name: "Dates" })).toContainText(t.form.fault.required);
   await page.getByLabel(t.form.from, { exact: true }).fill("2030-03-04");
   await page.getByLabel(t.form.to, { exact: true }).fill("2030-03-08");
+  await expect(page.getByText(say("4 Mar 2030", "2030年3月4日"))).toBeVisible();
   const route = page.getByRole("region", { name: t.route.title });
   await expect(page.getByLabel("Working days")).toHaveText("5");
   await expect(route).not.toContainText(t.timeline.copy);

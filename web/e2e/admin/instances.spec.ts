@@ -36,7 +36,13 @@ test("a manager retries an incident with a changed variable @everywhere", async 
   await inspect(page, "admin-audit");
 });
 
-test("filters live in the address, and the export has what they select", async ({ page, visit, server, t }) => {
+test("filters live in the address, and the export has what they select", async ({
+  page,
+  visit,
+  server,
+  t,
+  isMobile,
+}) => {
   const variables = `{"item":"=1+1 <b>desk</b>","kind":"supplies","quantity":1,"price":1000.10,"supplier":"Acme"}`;
   await server.api(
     "POST",
@@ -48,6 +54,10 @@ test("filters live in the address, and the export has what they select", async (
   await inspect(page, "admin-instances");
   await choose(page, t.process, "Purchase");
   await button(page, t.instances.moreFilters).click();
+  if (!isMobile) {
+    await page.getByLabel(t.instances.from).pressSequentially("01012020");
+    await expect(page).toHaveURL(/from=2020-01-01/);
+  }
   await choose(page, t.instances.field, "Kind");
   await choose(page, t.instances.equals, "Supplies");
   await expect(page).toHaveURL(/value=supplies/);

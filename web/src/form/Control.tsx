@@ -1,7 +1,7 @@
 import { Checkbox, Input, Switch } from "antd";
-import type { ComponentProps } from "react";
 import { useTranslation } from "react-i18next";
 import { Choice } from "../ui/Choice";
+import { DateInput } from "../ui/DateInput";
 import type { ControlProps } from "../ui/Labelled";
 import { DepartmentPicker, PersonPicker } from "../ui/Picker";
 import { Files } from "./Files";
@@ -40,7 +40,7 @@ export function Control({ field, value, onChange, control }: Props) {
         <Input {...input} autoComplete="off" inputMode={field.min && !field.min.startsWith("-") ? "decimal" : "text"} />
       );
     case "date":
-      return <DateInput {...input} value={text.slice(0, 10)} min={field.min} max={field.max} />;
+      return <DateInput {...input} value={text.slice(0, 10)} min={field.min} max={field.max} onChange={onChange} />;
     case "dateRange":
       return (
         <DateRangeInput
@@ -85,11 +85,6 @@ export function Control({ field, value, onChange, control }: Props) {
   }
 }
 
-/** The browser's own date input, which a phone shows as its native picker. */
-function DateInput({ max = "9999-12-31", ...props }: ComponentProps<typeof Input>) {
-  return <Input {...props} max={max} type="date" onClick={({ currentTarget }) => currentTarget.showPicker?.()} />;
-}
-
 interface RangeProps {
   field: Pick<Field, "halfDays" | "min" | "max">;
   range: DateRange;
@@ -117,8 +112,8 @@ export function DateRangeInput({ field, range, invalid, onChange }: RangeProps) 
             aria-invalid={invalid}
             min={(end === "to" && range.from) || field.min}
             max={field.max}
-            value={range[end] ?? ""}
-            onChange={({ target }) => change({ [end]: target.value })}
+            value={range[end]}
+            onChange={(day) => change({ [end]: day })}
           />
           {field.halfDays && (
             <Choice

@@ -11,9 +11,11 @@ import { type Field, isBlank, labelOf, listOf, type Values } from "./values";
 import "./form.css";
 
 function faultText(t: TFunction<"everyone">, field: Field, reason: string): string {
+  const numeric = field.type === "number" || field.type === "money";
+  if (numeric && reason === "type") return t("form.notNumber");
   if (reason === "min" || reason === "max") {
     const limit = field[reason] ?? "";
-    if (field.type === "number" || field.type === "money") return t(`form.fault.${reason}`, { limit });
+    if (numeric) return t(`form.fault.${reason}`, { limit });
     if (field.type === "text" || field.type === "longText") return t(`form.bound.text.${reason}`, { limit });
     return t(`form.bound.${field.type.startsWith("date") ? "date" : "list"}.${reason}`, { limit });
   }

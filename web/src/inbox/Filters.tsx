@@ -5,6 +5,7 @@ import { toJSON } from "../api/json";
 import { type Field, labelOf, typedNumber } from "../form/values";
 import { useManaged } from "../shell/session";
 import { Choice } from "../ui/Choice";
+import { DateInput } from "../ui/DateInput";
 import { Labelled } from "../ui/Labelled";
 import { SearchBox } from "../ui/SearchBox";
 import { outcomes } from "../ui/standings";
@@ -93,27 +94,24 @@ export function Filters({ box, rows, state }: { box: Box; rows: Row[]; state: Re
           )}
         </Labelled>
       )}
-      {field && (
-        <Labelled group={!field.options} label={t("inbox.value")}>
-          {(control) =>
-            field.options ? (
-              <Choice
-                {...control}
-                blank={t("inbox.all")}
-                options={field.options}
-                value={filters.value}
-                onChange={(value) => setFilters({ value })}
-              />
-            ) : (
-              <SearchBox
-                label={field.type === "date" ? "YYYY-MM-DD" : labelOf(field)}
-                value={filters.value}
-                onChange={(value) => setFilters({ value })}
-              />
-            )
-          }
-        </Labelled>
-      )}
+      {field && <FieldValue field={field} value={filters.value} onChange={(value) => setFilters({ value })} />}
     </div>
+  );
+}
+
+function FieldValue({ field, ...sought }: { field: Field; value?: string; onChange: (value: string) => void }) {
+  const { t } = useTranslation("everyone");
+  const { options, type } = field;
+  return (
+    <Labelled group={!options && type !== "date"} label={t("inbox.value")}>
+      {(control) => {
+        if (options) return <Choice {...control} {...sought} blank={t("inbox.all")} options={options} />;
+        return type === "date" ? (
+          <DateInput {...control} {...sought} />
+        ) : (
+          <SearchBox {...sought} label={labelOf(field)} />
+        );
+      }}
+    </Labelled>
   );
 }

@@ -26,6 +26,7 @@ export default {
   no: "No",
   system: "System",
   separator: ", ",
+  colon: ": ",
   notFound: "There is no such page",
   crashed: "This page could not be shown. Reloading usually helps.",
   reload: "Reload",
@@ -36,6 +37,7 @@ export default {
     thisYear: "D MMM HH:mm",
     full: "D MMM YYYY HH:mm",
     date: "D MMM YYYY",
+    choose: "Choose a date",
   },
   picker: {
     users: "Choose people",

@@ -29,6 +29,7 @@ export default {
   no: "否",
   system: "系统",
   separator: "、",
+  colon: "：",
   notFound: "页面不存在",
   crashed: "页面出错了，请刷新后重试。",
   reload: "刷新",
@@ -39,6 +40,7 @@ export default {
     thisYear: "M月D日 HH:mm",
     full: "YYYY年M月D日 HH:mm",
     date: "YYYY年M月D日",
+    choose: "选择日期",
   },
   picker: {
     users: "选择人员",

@@ -75,6 +75,7 @@ export default {
     download: "Download",
     tooLarge: "{{name}} is larger than 50 MB.",
     outside: "This request has a form in another system:",
+    notNumber: "Enter just a number.",
     fault: {
       unknown: "The form no longer has this field.",
       type: "This is not complete, or not valid.",

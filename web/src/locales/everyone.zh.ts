@@ -77,6 +77,7 @@ export default {
     download: "下载",
     tooLarge: "{{name}} 超过了 50 MB。",
     outside: "该申请的表单在其他系统中：",
+    notNumber: "请只填写数字。",
     fault: {
       unknown: "表单中已没有此项。",
       type: "内容不完整或格式不正确。",

@@ -55,7 +55,7 @@ function Notice({ notice, onOpen }: { notice: Schemas["Notice"]; onOpen: () => v
       {face && <Avatar id={face} size={36} />}
       <div className="grow">
         <p className={notice.read ? undefined : "notice-new"}>
-          {t(`notices.kind.${notice.kind}`, { applicant: applicant || notice.processName, by })}{" "}
+          {t(`notices.kind.${notice.kind}`, { applicant: notice.applicant ? applicant : notice.processName, by })}{" "}
           <StatusTag of={{ outcome: notice.outcome }} />
         </p>
         <p className="small muted clip">{notice.title || notice.processName}</p>

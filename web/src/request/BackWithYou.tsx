@@ -5,7 +5,7 @@ import { type History, isApplicant } from "./timeline";
 
 /** Tells the applicant that the request is theirs again, with what was said as it was sent back. */
 export function BackWithYou({ tasks, comments }: Pick<History, "tasks" | "comments">) {
-  const { t } = useTranslation("everyone");
+  const { t } = useTranslation(["everyone", "common"]);
   const since = tasks.find((task) => isApplicant(task) && !task.closed)?.created;
   const reason = comments.find(({ at, task }) => task && at === since);
   const title = (
@@ -15,7 +15,8 @@ export function BackWithYou({ tasks, comments }: Pick<History, "tasks" | "commen
         <p className="prose">
           <strong>
             <PersonName id={reason.by} />
-          </strong>{" "}
+          </strong>
+          {t("common:colon")}
           {reason.text}
         </p>
       )}

@@ -137,7 +137,9 @@ function Choices({ kind, title, value, multiple, exclude, onChange, onClose }: C
                       <Names kind="departments" ids={departments} />
                     </div>
                   </span>
-                  {chosen.includes(id) && <CheckOutlined aria-hidden className="picker-mark" />}
+                  <span aria-hidden className={multiple ? "picker-mark boxed" : "picker-mark"}>
+                    {chosen.includes(id) && <CheckOutlined />}
+                  </span>
                 </button>
               ))
             }

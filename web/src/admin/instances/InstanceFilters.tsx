@@ -1,10 +1,11 @@
 import { FilterOutlined } from "@ant-design/icons";
 import { useQuery } from "@tanstack/react-query";
-import { Button, Input } from "antd";
+import { Button } from "antd";
 import dayjs from "dayjs";
 import { useState } from "react";
 import { api, type Query, type Schemas } from "../../api/client";
 import { toJSON } from "../../api/json";
+import { DateInput } from "../../ui/DateInput";
 import { DepartmentPicker, PersonPicker } from "../../ui/Picker";
 import { SearchBox } from "../../ui/SearchBox";
 import { outcomes, standingQuery } from "../../ui/standings";
@@ -85,13 +86,14 @@ export function InstanceFilters() {
       {more && (
         <div className="admin-filters">
           {(["from", "to"] as const).map((end) => (
-            <div key={end} className="date">
-              <Input
-                type="date"
-                prefix={<span className="muted">{t(`instances.${end}`)}</span>}
+            <div key={end} className="row date">
+              <span className="muted" aria-hidden>
+                {t(`instances.${end}`)}
+              </span>
+              <DateInput
                 aria-label={t(`instances.${end}`)}
                 value={filters[end]}
-                onChange={({ target }) => change({ [end]: target.value })}
+                onChange={(day) => change({ [end]: day })}
               />
             </div>
           ))}
@@ -158,6 +160,8 @@ function FieldValue({ field }: { field?: Schemas["Field"] }) {
           onChange={(is) => change({ is })}
         />
       );
+    case "date":
+      return <DateInput aria-label={label} value={value} onChange={control.onChange} />;
     case "user":
       return <PersonPicker {...picker} />;
     case "department":

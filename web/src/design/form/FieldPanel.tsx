@@ -10,7 +10,7 @@ import { useTexts } from "../texts";
 import { Calculation } from "./Calculation";
 import { isReadable } from "./expressions";
 import { type FieldType, groupOf, holdTheSame, isNumeric, retyped, type Spot } from "./fields";
-import { CheckedSetting, ChoiceSetting, TextSetting } from "./inputs";
+import { CheckedSetting, ChoiceSetting, DateSetting, TextSetting } from "./inputs";
 import { fieldTypes, newField, TypeIcon } from "./kinds";
 import { Options, StoredValues } from "./Options";
 
@@ -221,7 +221,7 @@ function Bounds({ field, set }: PartProps) {
           value: field[end],
           onChange: (bound?: string) => set({ [end]: bound }),
         };
-        if (measure === "date") return <TextSetting key={end} {...setting} type="date" max="9999-12-31" />;
+        if (measure === "date") return <DateSetting key={end} {...setting} />;
         return <NumberSetting key={end} {...setting} whole={measure !== "value"} />;
       })}
     </div>

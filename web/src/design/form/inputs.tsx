@@ -1,6 +1,7 @@
 import { Input, type InputProps } from "antd";
 import { useState } from "react";
 import { Choice } from "../../ui/Choice";
+import { DateInput } from "../../ui/DateInput";
 import { Labelled } from "../../ui/Labelled";
 
 type TextProps = Omit<InputProps, "value" | "onChange"> & {
@@ -17,6 +18,14 @@ export function TextSetting({ label, help, value = "", onChange, ...input }: Tex
       {(control) => (
         <Input {...input} {...control} value={value} onChange={({ target }) => onChange(target.value || undefined)} />
       )}
+    </Labelled>
+  );
+}
+
+export function DateSetting({ label, value, onChange }: Pick<TextProps, "label" | "value" | "onChange">) {
+  return (
+    <Labelled label={label}>
+      {(control) => <DateInput {...control} value={value} onChange={(day) => onChange(day || undefined)} />}
     </Labelled>
   );
 }

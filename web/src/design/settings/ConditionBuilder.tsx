@@ -2,6 +2,7 @@
 import { Button, Checkbox, Input } from "antd";
 import { Fragment, useState } from "react";
 import { Choice } from "../../ui/Choice";
+import { DateInput } from "../../ui/DateInput";
 import { DepartmentPicker, PersonPicker } from "../../ui/Picker";
 import type { Field } from "../design";
 import { type Condition, isComplete, type Rule, takesValue, writeCondition } from "./condition";
@@ -157,11 +158,11 @@ function Values({ offer, values, onChange }: ValuesProps) {
   if (directory === "departments") return <DepartmentPicker multiple value={values} onChange={onChange} />;
   if (directory) return <Labels kind={directory} values={values} onChange={onChange} />;
   if (options) return <Ticks options={options} values={values} onChange={onChange} />;
+  if (sort === "date")
+    return <DateInput aria-label={t("condition.value")} value={values[0]} onChange={(day) => onChange([day])} />;
   return (
     <Input
       aria-label={t("condition.value")}
-      type={sort === "date" ? "date" : "text"}
-      max={sort === "date" ? "9999-12-31" : undefined}
       autoComplete="off"
       value={values[0] ?? ""}
       onChange={({ target }) => onChange([target.value])}
