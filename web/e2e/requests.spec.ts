@@ -203,14 +203,21 @@ test("a stale page and a second decision get a clear message", async ({ page, t,
   await expect(page.locator(".request-title")).toContainText(t.status.rejected);
 });
 
-test("a step asks for a comment and a signature", async ({ page, t, act, visit, trial, server }) => {
-  const { path, task } = await trial({ subject: "Signed", signed: true });
+test("a step asks for a comment and a signature", async ({ page, t, act, visit, trial, server, isMobile }) => {
+  const { task } = await trial({ subject: "Signed", signed: true });
   await server.api("POST", `/tasks/${task}/approve`, { by: "bob" });
-  await visit("grace", path);
+  await visit("grace", "/inbox/todo");
+  await page.getByRole("link", { name: "Signed" }).click();
   const sheet = await act.open("approve");
   await sheet.confirm();
   await expect(sheet.getByRole("alert")).toHaveText([t.error.code.needsComment, t.error.code.needsSignature]);
   await sheet.getByRole("textbox").fill("Agreed");
+  if (isMobile) {
+    await page.evaluate(() => history.back());
+    await expect(page.getByRole("dialog")).toHaveCount(0);
+    await act.open("approve");
+    await expect(sheet.getByRole("textbox")).toHaveValue("Agreed");
+  }
   const pad = sheet.getByRole("img", { name: t.sheet.signHere });
   await pad.dragTo(pad, { sourcePosition: { x: 20, y: 20 }, targetPosition: { x: 200, y: 80 } });
   await expect(sheet.getByRole("alert")).toHaveCount(0);

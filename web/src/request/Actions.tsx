@@ -28,6 +28,7 @@ import type { Form } from "../form/useForm";
 import { useMe } from "../shell/session";
 import { ErrorText } from "../ui/errors";
 import { Sheet } from "../ui/Sheet";
+import { useCloseOnBack } from "../ui/useCloseOnBack";
 import { usePhone } from "../ui/usePhone";
 import { ActionSheet } from "./ActionSheet";
 import { type ActionName, type Command, type Offer, offersOf } from "./offers";
@@ -78,6 +79,10 @@ export function Actions({ dossier, task, form }: { dossier: Dossier; task?: Task
   const [acting, setActing] = useState<{ name: Command; task?: TaskOptions }>();
   const [comment, setComment] = useState("");
   const [more, setMore] = useState(false);
+  useCloseOnBack(more || acting !== undefined, () => {
+    setMore(false);
+    setActing(undefined);
+  });
 
   async function choose({ name, task }: Offer) {
     flushSync(() => setMore(false));
