@@ -49,3 +49,16 @@ func flowsOf(scope *bpmn.Element) flows {
 func (f flows) followsStart(id string) bool {
 	return slices.ContainsFunc(f.entering[id], func(e *bpmn.Element) bool { return f.starts[e.Ref("sourceRef")] })
 }
+
+// after finds the nodes to which a path leads from any of some.
+func (f flows) after(ids []string) map[string]bool {
+	found := map[string]bool{}
+	for ; len(ids) > 0; ids = ids[1:] {
+		for _, e := range f.leaving[ids[0]] {
+			if to := e.Ref("targetRef"); !found[to] {
+				found[to], ids = true, append(ids, to)
+			}
+		}
+	}
+	return found
+}

@@ -63,6 +63,19 @@ func TestChangesAreReportedByElement(t *testing.T) {
 	}
 }
 
+func TestTheApplicantChoosesWhereOnlyTheirOwnNodeComesBefore(t *testing.T) {
+	behind := func(id string) flow.Resource {
+		file := drawn(`<userTask id="` + id + `" f:candidateStrategy="36"/><exclusiveGateway id="x"/><userTask id="a" f:candidateStrategy="34"/>` +
+			`<sequenceFlow sourceRef="` + id + `" targetRef="x"/><sequenceFlow sourceRef="x" targetRef="a"/>`)
+		file.Content = []byte(strings.Replace(string(file.Content), `sourceRef="s" targetRef="a"`, `sourceRef="s" targetRef="`+id+`"`, 1))
+		return file
+	}
+	mustReport(t, behind("StartUserNode"), "so the applicant chooses", true)
+	if problems := problemsOf(behind("confirm")); slices.ContainsFunc(problems, func(p flow.Problem) bool { return p.Code == "yudaoNoPrevious" }) {
+		t.Errorf("someone decides before it, and yet: %v", problems)
+	}
+}
+
 func TestAWarningKeepsTheCodeOfItsText(t *testing.T) {
 	problems := problemsOf(node(byUser + `, "signEnable": true`))
 	if len(problems) != 1 || problems[0].Code != "yudaoSignature" || !problems[0].Imported {

@@ -24,7 +24,8 @@ type rewriter struct {
 	*importer
 	*bpmn.Draft
 	diagram diagram
-	skips   bool // the process has a skip expression
+	skips   bool            // the process has a skip expression
+	first   map[string]bool // its tasks before which nobody decides
 }
 
 // scope is a process or a sub-process, with what is attached to each of its nodes and the flows that touch it.
@@ -77,6 +78,7 @@ func (i *importer) rewrite(file flow.Resource, envelope *part) (foreign.Import, 
 func (r *rewriter) process(whole part, process *bpmn.Element) mapping {
 	r.skips = false
 	r.findApplicants(process)
+	r.first = r.firstTasks(process)
 	r.scope(process)
 	r.checkReturns()
 	if process.SetAttr(assent, "approval", "true"); r.skips {

@@ -16,13 +16,34 @@ func (r *rewriter) findApplicants(process *bpmn.Element) {
 	drawn := flowsOf(process)
 	for _, task := range process.All("userTask") {
 		says := func(setting string, code int) bool { return stated(task, setting) == strconv.Itoa(code) }
-		isAutomatic := says("approveType", 2) || says("approveType", 3)
-		r.returns.applicants[r.ID(task)] = drawn.followsStart(r.ID(task)) && says("candidateStrategy", theStarter) && says(starterRule, starterSkipped) && !isAutomatic
+		r.returns.applicants[r.ID(task)] = drawn.followsStart(r.ID(task)) && says("candidateStrategy", theStarter) && says(starterRule, starterSkipped) && !isAutomatic(task)
 	}
 }
 
+func isAutomatic(task *bpmn.Element) bool {
+	return slices.Contains([]string{"2", "3"}, stated(task, "approveType"))
+}
+
+func (r *rewriter) isApplicant(id string) bool { return id == applicantID || r.returns.applicants[id] }
+
+// firstTasks finds those of a process before which nobody can have decided.
+func (r *rewriter) firstTasks(process *bpmn.Element) map[string]bool {
+	var deciders []string
+	for _, e := range process.Children {
+		if e.Is("userTask") && !r.isApplicant(r.ID(e)) && !isAutomatic(e) || e.Is("subProcess") || e.Is("transaction") || e.Is("boundaryEvent") {
+			deciders = append(deciders, r.ID(e))
+		}
+	}
+	drawn := flowsOf(process)
+	later, first := drawn.after(deciders), map[string]bool{}
+	for _, task := range process.All("userTask") {
+		first[r.ID(task)] = drawn.followsStart(r.ID(task)) || !later[r.ID(task)]
+	}
+	return first
+}
+
 func (r *rewriter) userTask(e element, s scope) {
-	if e.Place.ID == applicantID || r.returns.applicants[e.Place.ID] {
+	if r.isApplicant(e.Place.ID) {
 		e.applicant()
 		e.Warn("", "importApplicant", "it becomes a task that passes by itself, since every approval begins with the step applicant")
 		e.xml.Rename("task")
@@ -42,7 +63,7 @@ func (r *rewriter) userTask(e element, s scope) {
 	for _, listener := range e.takeListeners("taskListener", "bpmUserTaskListener") {
 		e.dropListener(listener.xml.Attr("", "event"), listener.Doc)
 	}
-	if e.dropPeople(); s.followsStart(e.Place.ID) {
+	if e.dropPeople(); r.first[e.Place.ID] {
 		e.hasNoPrevious()
 	}
 	node := mapping{e.Doc}
