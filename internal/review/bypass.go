@@ -1,8 +1,6 @@
 package review
 
 import (
-	"slices"
-
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/model"
 )
@@ -20,14 +18,12 @@ func bypasses(p *model.Process) (problems flow.Problems) {
 	return problems
 }
 
-// ownApprover warns of a step that an applicant can pass by naming themself.
-func ownApprover(p *model.Process, n *model.Node) flow.Problems {
-	step := n.Step
-	if p.Policy.ProgramOnly || step == nil || step.Kind != flow.ApproveStep || step.IfApplicant == model.DropApplicant || step.IfApplicant == model.ApplicantLeader ||
-		!slices.ContainsFunc(step.By, func(s model.Selector) bool { return s.Kind == model.ChosenByApplicant || s.Kind == model.ByField }) {
+// deadEnd warns of a step that was left unconnected in a process which otherwise runs to an end event.
+func deadEnd(n *model.Node, ends bool) flow.Problems {
+	if !ends || len(successors(n)) > 0 || !isDecision(n) || n.Parent.Parent != nil || n.ForCompensation {
 		return nil
 	}
-	return flow.Problems{n.Place().Warning("an applicant can name themself here, and so pass their own request; give it ifApplicant: drop or leader").Coded("ownApprover")}
+	return flow.Problems{n.Place().Warning("nothing follows it, so the request can end as approved once it has passed; lead it to the next step or to an end").Coded("deadEnd")}
 }
 
 // approvedUnasked finds the nodes from which a path ends with no declared outcome, and passes nothing that could ask someone.
@@ -54,7 +50,9 @@ func approvedUnasked(root *model.Node) map[*model.Node]bool {
 
 func mayAsk(n *model.Node) bool {
 	if n.Step != nil {
-		return n.Step.Kind != flow.CopyStep
+		return isDecision(n)
 	}
 	return n.Kind == model.UserTask || n.Call != nil || n.IsScope()
 }
+
+func isDecision(n *model.Node) bool { return n.Step != nil && n.Step.Kind != flow.CopyStep }

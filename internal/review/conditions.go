@@ -27,14 +27,15 @@ type comparison struct {
 
 // conditions knows which values are worth trying on the conditions of a process.
 type conditions struct {
-	fields  map[string]flow.Field
-	options map[string][]any // of each choice field, and then nil; every gateway that reads the field shares them
-	plain   map[*model.Flow]comparison
-	read    map[string]bool // the fields that any condition reads
+	fields   map[string]flow.Field
+	options  map[string][]any // of each choice field, and then nil; every gateway that reads the field shares them
+	plain    map[*model.Flow]comparison
+	read     map[string]bool // the fields that any condition reads
+	assigned map[string]bool // the variables that a step sets, which need not be among a field's options
 }
 
 func readConditions(p *model.Process) conditions {
-	c := conditions{fields: map[string]flow.Field{}, options: map[string][]any{}, plain: map[*model.Flow]comparison{}, read: map[string]bool{}}
+	c := conditions{fields: map[string]flow.Field{}, options: map[string][]any{}, plain: map[*model.Flow]comparison{}, read: map[string]bool{}, assigned: p.Assigned()}
 	if p.Policy.Form != nil {
 		for _, field := range p.Policy.Form.Fields() {
 			if c.fields[field.Name] = field; field.Type == flow.ChoiceField {
@@ -227,8 +228,26 @@ func (c conditions) judge(n *model.Node) (problems flow.Problems) {
 	if n.Default == nil && slices.ContainsFunc(trials(thresholds, func(name string) []any { return c.likely(name, thresholds[name]) }), blocks) {
 		problems = append(problems, n.Place().Warning("it has no default, so whoever leads to it is refused when no condition holds; add one").Coded("noDefault"))
 	}
+	// A choice may have too many options to try, so its conditions are also tried without them.
+	byAny := c.taken(n, trials(thresholds, func(name string) []any { return possible(thresholds[name]) }))
+	byOptions := c.taken(n, trials(thresholds, func(name string) []any {
+		if options := c.options[name]; options != nil && !c.assigned[name] {
+			return options
+		}
+		return possible(thresholds[name])
+	}))
+	for _, f := range n.Out {
+		if !byAny[f] || !byOptions[f] {
+			problems = append(problems, f.Place().Warning("it is never taken, since its condition cannot hold or an earlier one always comes first; change the conditions or their order").Coded("neverTaken"))
+		}
+	}
+	return problems
+}
+
+// taken finds the flows out of a node that some of the trials may take.
+func (c conditions) taken(n *model.Node, trials []trial) map[*model.Flow]bool {
 	taken := map[*model.Flow]bool{n.Default: true} // a default that is never needed does no harm
-	for _, values := range trials(thresholds, func(name string) []any { return possible(thresholds[name]) }) {
+	for _, values := range trials {
 		for _, f := range n.Out {
 			holds, known := c.holds(f, values)
 			taken[f] = taken[f] || holds || !known
@@ -237,10 +256,5 @@ func (c conditions) judge(n *model.Node) (problems flow.Problems) {
 			}
 		}
 	}
-	for _, f := range n.Out {
-		if !taken[f] {
-			problems = append(problems, f.Place().Warning("it is never taken, since its condition cannot hold or an earlier one always comes first; change the conditions or their order").Coded("neverTaken"))
-		}
-	}
-	return problems
+	return taken
 }

@@ -15,6 +15,7 @@ import (
 func Process(p *model.Process) flow.Problems {
 	reached := approaches(p)
 	conditions := readConditions(p)
+	ends := slices.ContainsFunc(p.Root.Children, func(n *model.Node) bool { return n.Kind == model.EndEvent && reached[n] != nil })
 	var problems flow.Problems
 	for n := range p.All() {
 		if len(problems) > flow.MaxProblems {
@@ -29,12 +30,13 @@ func Process(p *model.Process) flow.Problems {
 		}
 		problems = append(problems, conditions.judge(n)...)
 		problems = append(problems, conditions.blankTime(n)...)
-		problems = append(problems, ownApprover(p, n)...)
+		problems = append(problems, conditions.ownApprover(p, n)...)
+		problems = append(problems, deadEnd(n, ends)...)
 		if n.IsScope() {
 			problems = append(problems, play(n, conditions)...)
 		}
 	}
-	problems = append(problems, bypasses(p)...)
+	problems = slices.Concat(problems, bypasses(p), nobodyChooses(p))
 	if !slices.ContainsFunc(p.Root.Children, doesSomething) {
 		problems = append(problems, p.Root.Place().Warning("it has no steps, so every instance ends as soon as it starts").Coded("noSteps"))
 	}

@@ -133,10 +133,34 @@ var designs = map[string]string{
 	"steps: [{approve: a, by: {chosenBy: applicant}, ifApplicant: ask}]":                    "ownApprover at a by []",
 	"programOnly: true, steps: [{approve: a, by: {chosenBy: applicant}, ifApplicant: ask}]": "",
 
+	"steps: [{approve: a, by: {role: r}, ifNobody: {field: f}, ifApplicant: ask}]":                          "ownApprover at a by []",
+	"steps: [{approve: a, by: {role: r}, ifNobody: {chosenBy: applicant}}]":                                 "fallbackChosen at a by []",
+	"form: [{field: f, type: user, required: true}], steps: [{approve: a, by: {field: f}, ifNobody: pass}]": "ownNamePasses at a by []",
+	"form: [{field: f, type: user}], steps: [{approve: a, by: {field: f}, ifNobody: pass}]":                 "",
+
+	"steps: [" + chosen + "]": "nobodyChooses at next by []",
+	"steps: [{choose: [{when: a > 1, steps: [" + lead + "]}, {steps: []}]}, " + chosen + "]":        "nobodyChooses at next by []",
+	"steps: [" + lead + ", {approve: auto, by: {nobody: true}, ifNobody: pass}, " + chosen + "]":    "nobodyChooses at next by [lead auto]",
+	"steps: [" + lead + ", {copy: c, by: bob}, " + chosen + "]":                                     "",
+	"steps: [{parallel: [{steps: [" + lead + "]}, {steps: [{copy: c, by: bob}]}]}, " + chosen + "]": "",
+	"steps: [{approve: a, by: {chosenBy: previous}, ifNobody: [bob]}]":                              "",
+
+	kinds + "steps: [{choose: [{id: label, when: k == 'Sick', steps: []}, {when: k == 'sick', steps: []}, {steps: []}]}]": "neverTaken at label by []",
+	kinds + "steps: [{set: s, variables: {k: other}}, {choose: [{when: k == 'other', steps: []}, {steps: []}]}]":          "",
+
+	drawnStep + "edges: [{source: s, target: a}, {source: s, target: e}]": "deadEnd at a by [s]",
+	drawnStep + "edges: [{source: s, target: a}]":                         "unreachable at e by []",
+
 	"form: [{field: d, type: date}], steps: [{wait: w, until: '${d}'}]":                                                      "blankTime at w by []",
 	"form: [{field: d, type: date, required: true}], steps: [{wait: w, until: '${d}'}]":                                      "",
 	"form: [{field: d, type: date}], steps: [{choose: [{when: d != null, steps: [{wait: w, until: '${d}'}]}, {steps: []}]}]": "",
 }
+
+const (
+	chosen    = "{approve: next, by: {chosenBy: previous}, ifNobody: pass}"
+	kinds     = "form: [{field: k, type: choice, options: [{value: sick, label: Sick}, annual]}], "
+	drawnStep = "nodes: [{id: s, type: start}, {id: a, type: approve, settings: {by: ann}}, {id: e, type: end}], "
+)
 
 func TestWhatADesignerCanGetWrongHasACodeWithAText(t *testing.T) {
 	texts := string(enginetest.Must(os.ReadFile(filepath.Join(enginetest.Root(t), "web/src/locales/problems.en.ts")))(t))

@@ -153,6 +153,11 @@ func (s section) ifNobody(n *document.Node) (err error) {
 	if n.Fields != nil || len(n.Items) > 0 {
 		step.IfNobody = model.OtherPeople
 		step.Fallback, err = s.selectors("ifNobody", n, approverKeys)
+		if slices.ContainsFunc(step.Fallback, func(s model.Selector) bool {
+			return s.Kind == model.ChosenByApplicant || s.Kind == model.ChosenByPrevious
+		}) {
+			return document.Coded(n.Errorf("nobody is asked to choose the people of ifNobody; put chosenBy in by, or name them"), "fallbackChosen")
+		}
 		return err
 	}
 	// A bare user id is not taken, or a misspelt "pass" would become a person.

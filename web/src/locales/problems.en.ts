@@ -18,6 +18,12 @@ export default {
     "It stops “{{step}}”, and the request can then end as approved with nobody else asked. Lead it to an end, and choose how the request ends there.",
   ownApprover:
     "Applicants can name themselves here, and so pass their own request. Leave the applicant out, or ask their leader instead.",
+  ownNamePasses:
+    "Applicants who name themselves here are left out, and the step then passes with nobody asked. Choose something else for when it finds nobody.",
+  nobodyChooses:
+    "The previous approver is to choose its people, but a request can get here with no approver just before it. Let the applicant choose, or name people for when it finds nobody.",
+  fallbackChosen: "Nobody is asked to choose the people for when it finds nobody. Name them in another way.",
+  deadEnd: "Nothing follows it, so the request can end as approved here. Connect it to the next step or to an end.",
   jeeflowKey: "Its name “{{first}}” cannot be a key here, so it has another. See it under Basics.",
   jeeflowVariables:
     "tf_nextNodeOperator, f_nextNodeOperator, tf_ccActors and f_ccActors have no effect here. Let a step's people be chosen, or send a copy from the request.",

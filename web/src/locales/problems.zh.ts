@@ -13,6 +13,10 @@ export default {
   approvedUnasked:
     "它会中断“{{step}}”，之后申请可能不经任何人审批就以“已通过”结束。请将它连到结束节点，并在那里选择申请的结果。",
   ownApprover: "申请人可以在此指定本人，从而自己审批。请将申请人排除在外，或改由其主管审批。",
+  ownNamePasses: "申请人在此指定本人时会被排除，该节点随即不经任何人审批就通过。请修改找不到人时的处理方式。",
+  nobodyChooses: "这里由上一位审批人选人，但申请到达时前面可能没有审批人。请改为申请人自选，或指定找不到人时的人选。",
+  fallbackChosen: "找不到人时的人选不能自选，因为不会有人被要求选择。请用其他方式指定。",
+  deadEnd: "它后面没有任何节点，申请可能在这里就以“已通过”结束。请将它连到下一个节点或结束节点。",
   jeeflowKey: "名称“{{first}}”不能用作流程标识，已另取标识，可在“基础设置”中查看。",
   jeeflowVariables:
     "tf_nextNodeOperator、f_nextNodeOperator、tf_ccActors 和 f_ccActors 在这里不起作用。请将节点设为自选审批人，或在申请中使用抄送。",
