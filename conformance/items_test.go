@@ -179,9 +179,12 @@ func TestAComputedFieldFollowsAGatheredTableAndAListener(t *testing.T) {
 		{"field":"total","type":"number","computed":"sum(rows, 'item') * rate"}]}`)
 	gather := extensions(`<flowable:variableAggregation target="rows"><variable source="loopCounter" target="item"/></flowable:variableAggregation>`)
 	r.deploy(process("p", extensions("<assent:settings>"+form+"</assent:settings>", `<flowable:executionListener event="start" expression="${execution.setVariableLocal('rate', 10)}"/>`),
-		element("task", "each", loop("each", times(3), gather)), user("A"), user("B"), "start A each B end"))
+		element("task", "each", loop("each", times(3), gather)), user("A"), user("B"),
+		element("task", "quoted", extensions(`<flowable:executionListener event="start" expression="${execution.setVariables(quote)}"/>`)), user("C"), "start A each B quoted C end"))
 	r.id = enginetest.Must(r.Instances.Start(r.ctx, flow.Start{Process: "p", By: "ann", Variables: flow.Variables{"rows": []any{flow.Variables{"item": 7}}}}))(t).ID
 	equal(t, "after the listener", r.instance().Variables["total"], 70)
 	r.complete("A", nil)
 	equal(t, "after the loop", r.instance().Variables["total"], 30)
+	r.complete("B", flow.Variables{"quote": flow.Variables{"rate": 2, "total": 1}})
+	equal(t, "after a listener that sets several", r.instance().Variables["total"], 6)
 }

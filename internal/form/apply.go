@@ -125,7 +125,7 @@ func (r *record) compute(f *field) any {
 	v, err := f.computed.Eval(r)
 	switch {
 	case err == nil:
-	case missing > 0 || r.mode == Draft:
+	case r.mode == Draft || missing > 0 && !r.readsMisfit(f):
 		return nil
 	case r.mode == Edit: // the error may quote a field that is hidden from this approver
 		r.fault(r.path(f), flow.ReasonEvaluation, "cannot be computed from these values")

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/model"
 	"github.com/assent-bpm/assent/internal/value"
 )
@@ -58,7 +59,7 @@ func (in *Instance) aggregate(body *Execution, items []*Execution, overview bool
 		if aggregation.Transient && !overview {
 			in.unset(owner, owner.Ref, owner.Vars, target)
 			owner.setTransient(target, list)
-		} else if err := in.setOwn(owner, target, list); err != nil {
+		} else if err := in.setOwn(owner, flow.Variables{target: list}); err != nil {
 			return err
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"slices"
 
 	"github.com/assent-bpm/assent/flow"
 	"github.com/assent-bpm/assent/internal/model"
@@ -37,8 +36,7 @@ func (in *Instance) call(x *Execution) error {
 	if err := in.createProcess(child, definition, start); err != nil {
 		return blame(x.node, err)
 	}
-	given := slices.Collect(maps.Keys(start.Variables))
-	if err := cmp.Or(each(child, start.Variables, in.seed), in.recompute(child, given, in.seed), in.label(child)); err != nil {
+	if err := cmp.Or(in.give(child, start.Variables), in.label(child)); err != nil {
 		return blame(x.node, err)
 	}
 	if x.node.Call.InheritVariables {
@@ -109,13 +107,11 @@ func (in *Instance) returnFrom(child *Execution) error {
 		return err
 	}
 	in.remove(child)
-	var err error
+	set := in.setAll
 	if call.OutLocal {
-		err = each(x, results, in.setLocal)
-	} else {
-		err = in.setAll(x, results)
+		set = in.setOwn
 	}
-	if err != nil {
+	if err := set(x, results); err != nil {
 		return err
 	}
 	return in.complete(x)

@@ -61,6 +61,7 @@ type Instance struct {
 	ahead  *foresight // set on a copy that runs ahead, and is never saved
 
 	approved *model.Node // the step at which this command casts an approval
+	titling  bool        // a title is being made, whose expression may itself set a variable
 
 	queue   []step
 	entered int          // nodes, in this command

@@ -218,14 +218,7 @@ func (in *Instance) RetryJob(ref ids.Ref, change flow.Change) (err error) {
 	if job.Failures == 0 && !job.Incident {
 		return flow.ErrState.Refuse("job %s has not failed", in.public(ref))
 	}
-	for _, name := range change.Remove {
-		owner := x.owner(name)
-		in.unset(owner, owner.Ref, owner.Vars, name)
-	}
-	if err := each(x, change.Variables, in.mend); err != nil {
-		return err
-	}
-	if err := in.derive(x.process, changedBy(change)); err != nil {
+	if err := in.alter(x, change, x.owner); err != nil {
 		return err
 	}
 	if job.Incident && job.ErrorCode != nil {

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -112,11 +113,11 @@ func (o executionObject) Call(method string, args []any) (any, error) {
 	case "setVariable/2":
 		return nil, in.set(x, name, args[1])
 	case "setVariableLocal/2":
-		return nil, in.setOwn(x, name, args[1])
+		return nil, in.setOwn(x, flow.Variables{name: args[1]})
 	case "setVariables/1":
-		return nil, setEach(o, "setVariable", args[0])
+		return nil, setEntries(x, args[0], in.setAll)
 	case "setVariablesLocal/1":
-		return nil, setEach(o, "setVariableLocal", args[0])
+		return nil, setEntries(x, args[0], in.setOwn)
 	case "setTransientVariable/2":
 		v, err := checkVariable(name, args[1])
 		x.process.setTransient(name, v)
@@ -126,20 +127,15 @@ func (o executionObject) Call(method string, args []any) (any, error) {
 		x.setTransient(name, v)
 		return nil, err
 	case "removeVariable/1":
-		owner := x.owner(name)
-		in.unset(owner, owner.Ref, owner.Vars, name)
-		return nil, in.derive(x.process, []string{name})
+		return nil, in.alter(x, flow.Change{Remove: []string{name}}, x.owner)
 	case "removeVariableLocal/1":
-		if in.unset(x, x.Ref, x.Vars, name); x != x.process {
-			return nil, nil
-		}
-		return nil, in.derive(x, []string{name})
+		return nil, in.alter(x, flow.Change{Remove: []string{name}}, x.itself)
 	}
 	return nil, noMethod(method, args)
 }
 
-// setEach calls a setter with each entry of an object.
-func setEach(o expr.Object, setter string, entries any) error {
+// setEntries sets the entries of an object as variables.
+func setEntries(x *Execution, entries any, set func(*Execution, flow.Variables) error) error {
 	entries, err := value.Normal(entries) // a host's function may pass any Go value
 	if err != nil {
 		return err
@@ -148,12 +144,7 @@ func setEach(o expr.Object, setter string, entries any) error {
 	if !ok {
 		return fmt.Errorf("the variables to set are %s, and not an object", show(entries))
 	}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if _, err := o.Call(setter, []any{name, values[name]}); err != nil {
-			return err
-		}
-	}
-	return nil
+	return set(x, values)
 }
 
 // elementObject is the node where an execution is.
@@ -226,9 +217,9 @@ func (o taskObject) Call(method string, args []any) (_ any, err error) {
 	case "addCandidateGroup/1", "addCandidateGroups/1":
 		t.Groups = addNames(t.Groups, args[0])
 	case "setVariables/1":
-		err = setEach(o, "setVariable", args[0])
+		err = setEntries(o.x, args[0], o.setAll)
 	case "setVariablesLocal/1":
-		err = setEach(o, "setVariableLocal", args[0])
+		err = setEntries(o.x, args[0], o.setOwn)
 	case "deleteCandidateUser/1":
 		t.Users = withoutName(t.Users, text)
 	case "deleteCandidateGroup/1":
@@ -247,7 +238,7 @@ func (o taskObject) Call(method string, args []any) (_ any, err error) {
 			return o.in.load(stored), nil
 		}
 	case "setVariableLocal/2":
-		err = o.in.put(o.x, t.Ref, &t.Vars, text, args[1])
+		err = o.setOwn(o.x, flow.Variables{text: args[1]})
 	case "hasVariableLocal/1":
 		return t.Vars[text] != nil, nil
 	case "removeVariableLocal/1":
@@ -256,6 +247,23 @@ func (o taskObject) Call(method string, args []any) (_ any, err error) {
 		return executionObject(o).Call(method, args)
 	}
 	return nil, err
+}
+
+func (o taskObject) setOwn(x *Execution, values flow.Variables) error {
+	return o.in.setOnTask(x, o.task, values)
+}
+
+// setAll sets on the task those variables that it has, and the others where its execution would.
+func (o taskObject) setAll(x *Execution, values flow.Variables) error {
+	own, others := flow.Variables{}, flow.Variables{}
+	for name, v := range values {
+		if o.task.Vars[name] != nil {
+			own[name] = v
+		} else {
+			others[name] = v
+		}
+	}
+	return cmp.Or(o.setOwn(x, own), o.in.setAll(x, others))
 }
 
 // taskFunction is Flowable's name for looking up a task by its id.

@@ -64,8 +64,7 @@ func (in *Instance) completeTask(x *Execution, completion flow.Completion) (err 
 	if in.by != t.Assignee {
 		in.tookPart(x, in.by)
 	}
-	local := func(x *Execution, name string, v any) error { return in.put(x, t.Ref, &t.Vars, name, v) }
-	if err := cmp.Or(each(x, completion.Local, local), in.edit(x, values), in.remark(x, t.Ref, completion.Comment)); err != nil {
+	if err := cmp.Or(in.setOnTask(x, t, completion.Local), in.edit(x, values), in.remark(x, t.Ref, completion.Comment)); err != nil {
 		return err
 	}
 	if err := in.setNamed(x, "taskCompleterVariableName", x.node.Task.CompleterVariable, orNull(in.by)); err != nil {
@@ -186,5 +185,9 @@ func (in *Instance) SetTaskVariables(ref ids.Ref, change flow.Change) error {
 	if err := in.mustNotShadow(x, change.Variables); err != nil {
 		return err
 	}
-	return in.change(x, ref, &x.Task.Vars, change)
+	in.auditChange(x, change)
+	for _, name := range change.Remove {
+		in.unset(x, ref, x.Task.Vars, name)
+	}
+	return in.setOnTask(x, x.Task, change.Variables)
 }

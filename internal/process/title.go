@@ -42,7 +42,9 @@ func spell(parts []model.NumberPart, day time.Time) string {
 func (in *Instance) title(root *Execution) (string, error) {
 	at := in.at(root)
 	at.lenient = true
+	in.titling = true
 	title, err := at.text("title", root.policy().Title)
+	in.titling = false
 	if _, byHost := errors.AsType[hostError](err); byHost {
 		return "", err
 	}
@@ -51,7 +53,7 @@ func (in *Instance) title(root *Execution) (string, error) {
 
 // retitle keeps a title true to the variables.
 func (in *Instance) retitle(root *Execution) error {
-	if !root.Process.Titled {
+	if !root.Process.Titled || in.titling {
 		return nil
 	}
 	title, err := in.title(root)

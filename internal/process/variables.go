@@ -90,27 +90,20 @@ func (x *Execution) home(name string) *Execution {
 	return x.process
 }
 
+// itself is the home of a local variable.
+func (x *Execution) itself(string) *Execution { return x }
+
 func (in *Instance) set(x *Execution, name string, v any) error {
 	return in.setAll(x, flow.Variables{name: v})
 }
 
-// setAll sets variables together, so that nothing is computed from half of them.
 func (in *Instance) setAll(x *Execution, values flow.Variables) error {
-	names := slices.Sorted(maps.Keys(values))
-	for _, name := range names {
-		if err := in.setLocal(x.home(name), name, values[name]); err != nil {
-			return err
-		}
-	}
-	return in.derive(x.process, names)
+	return in.alter(x, flow.Change{Variables: values}, x.home)
 }
 
-// setOwn sets a variable of x itself, and if that is the process, what follows from it.
-func (in *Instance) setOwn(x *Execution, name string, v any) error {
-	if err := in.setLocal(x, name, v); err != nil || x != x.process {
-		return err
-	}
-	return in.derive(x, []string{name})
+// setOwn sets variables of x itself.
+func (in *Instance) setOwn(x *Execution, values flow.Variables) error {
+	return in.alter(x, flow.Change{Variables: values}, x.itself)
 }
 
 // mend sets a variable where it is, also from within an item that would keep it to itself.
@@ -121,6 +114,10 @@ func (in *Instance) mend(x *Execution, name string, v any) error {
 func (in *Instance) setLocal(x *Execution, name string, v any) error {
 	delete(x.transient, name)
 	return in.put(x, x.Ref, &x.Vars, name, v)
+}
+
+func (in *Instance) setOnTask(x *Execution, t *Task, values flow.Variables) error {
+	return each(x, values, func(x *Execution, name string, v any) error { return in.put(x, t.Ref, &t.Vars, name, v) })
 }
 
 // seed sets a variable that a scope begins with, which is no change to the request.
@@ -278,7 +275,8 @@ func (in *Instance) SetVariables(ref ids.Ref, change flow.Change) error {
 	if err := in.mustManageOthers("set its variables"); err != nil {
 		return err
 	}
-	if err := in.change(x, x.Ref, &x.Vars, change); err != nil {
+	in.auditChange(x, change)
+	if err := in.alter(x, change, x.itself); err != nil {
 		return err
 	}
 	if err := in.fireConditions(x.process, true); err != nil {
@@ -287,21 +285,8 @@ func (in *Instance) SetVariables(ref ids.Ref, change flow.Change) error {
 	return in.settle()
 }
 
-func (in *Instance) change(x *Execution, scope ids.Ref, vars *variables, change flow.Change) error {
-	for _, name := range change.Remove {
-		in.unset(x, scope, *vars, name)
-	}
-	names := changedBy(change)
-	if len(names) > 0 {
+func (in *Instance) auditChange(x *Execution, change flow.Change) {
+	if names := append(slices.Sorted(maps.Keys(change.Variables)), change.Remove...); len(names) > 0 {
 		in.audit(x, 0, "setVariables", flow.Variables{"names": names})
 	}
-	err := each(x, change.Variables, func(x *Execution, name string, v any) error { return in.put(x, scope, vars, name, v) })
-	if err != nil || scope != x.process.Ref {
-		return err
-	}
-	return in.derive(x.process, names)
-}
-
-func changedBy(change flow.Change) []string {
-	return append(slices.Sorted(maps.Keys(change.Variables)), change.Remove...)
 }
