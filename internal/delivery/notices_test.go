@@ -128,6 +128,18 @@ func TestANoticeIsReadOnceItAsksForNothing(t *testing.T) {
 	unread("at the end", "1 0 0 0")
 }
 
+func TestANoticeIsReadWhenItsTaskIsGivenBack(t *testing.T) {
+	r := noticeRig(t)
+	r.deploy(`<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:flowable="http://flowable.org/bpmn"><process id="filing">
+		<startEvent id="start"/><sequenceFlow id="on" sourceRef="start" targetRef="file"/>
+		<userTask id="file" flowable:assignee="bob" flowable:candidateGroups="hr"/></process></definitions>`)
+	r.deploy(`{process: p, steps: [{call: c, process: filing}]}`)
+	task := must(r.Instances.Start(r.ctx, flow.Start{Process: "p", By: "ann"}))(t).Tasks[0].ID
+	same(t, "while it is his", r.unread("bob"), "1")
+	must(r.Tasks.Unclaim(r.ctx, task, "bob"))(t)
+	same(t, "afterwards", r.unread("bob"), "0")
+}
+
 // postOffice is an SMTP server.
 type postOffice struct {
 	address string

@@ -59,6 +59,9 @@ func (u *Unit) subscribers() (_ []store.Subscriber, err error) {
 func (u *Unit) post() error {
 	in := u.instance
 	p := posting{Unit: u, news: in.News()}
+	if in.Approvals { // first, since a task that changes hands gets new ones
+		u.Batch.RetireNotices(u.stored.Root, p.news.StaleNotices(), u.At)
+	}
 	if len(p.news.Reports) == 0 {
 		return nil
 	}
@@ -108,7 +111,6 @@ func (p *posting) notifyConsole() error {
 			p.notices[i].Users = slices.Compact(users)
 		}
 	}
-	p.Batch.RetireNotices(p.stored.Root, p.news.StaleNotices(), p.At) // first, since a task that changes hands gets new ones
 	p.Batch.AddNotices(p.stored.Root, p.notices)
 	return nil
 }
