@@ -57,6 +57,7 @@ type mover struct {
 
 	wasMadeFrom map[string][]string // [Process.MadeFrom] before the move
 	wasRetired  []string
+	rewritten   []string // the fields that it has filled or renamed, and what is made from them
 }
 
 // Move puts an instance on another version. Those that it called keep theirs. No token moves and no listener runs,

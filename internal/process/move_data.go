@@ -51,20 +51,41 @@ func (m *mover) needsFilling(is flow.Field) bool {
 func (m *mover) fillNewFields() error {
 	in, root := m.in, m.root
 	fresh := slices.DeleteFunc(slices.Clone(fieldsOf(m.to.Model)), func(f flow.Field) bool { return !m.needsFilling(f) })
-	if len(fresh) == 0 {
+	for _, r := range m.renamings {
+		m.rewritten = append(m.rewritten, r.was.Name, r.is.Name)
+	}
+	if len(fresh)+len(m.rewritten) == 0 {
 		return nil
 	}
 	current := in.loadAll(root.Vars)
 	values, err := m.to.Model.Policy.Form.Complete(formEnv{in.world, in.at(root)}, current)
 	for i := 0; i < len(fresh) && err == nil; i++ {
 		if name := fresh[i].Name; values[name] != nil {
-			err = in.seed(root, name, values[name])
+			err, m.rewritten = in.seed(root, name, values[name]), append(m.rewritten, name)
 			m.note(flow.MoveChange{Kind: flow.MoveFieldSet, Field: name})
 		} else if fresh[i].Required && current[name] == nil {
 			m.note(flow.MoveChange{Kind: flow.MoveFieldMissing, Field: name})
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return m.followRewritten(values)
+}
+
+// followRewritten gives their new values to the fields whose formula is as it was, and reads what the move has changed.
+// People may have approved the old ones, so this counts as a change.
+func (m *mover) followRewritten(values flow.Variables) error {
+	m.rewritten = distinct(m.to.Model.WithAllMadeFrom(m.rewritten))
+	for _, is := range fieldsOf(m.to.Model) {
+		was, known := m.formerField(is.Name)
+		if v, computed := values[is.Name]; computed && known && is.Computed == was.Computed && slices.Contains(m.rewritten, is.Name) {
+			if err := m.in.setLocal(m.root, is.Name, v); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // createNewData gives a scope that has begun the data objects that it has gained.

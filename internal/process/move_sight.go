@@ -27,7 +27,7 @@ func (m *mover) reword(old map[*Execution]*model.Node, readPast func() (Past, er
 			}
 		}
 	}
-	retitles := !sameSource(was.Title, is.Title) || len(m.renamings) > 0
+	retitles := !sameSource(was.Title, is.Title) || tells(is.Title, m.rewritten)
 	differs := len(in.Moves) > 1 || len(hid)+len(hides) > 0 || retitles
 	if p.Titled = p.Titled || p.Title == "" && was.Title == nil && is.Title != nil; retitles {
 		if err := in.retitle(m.root); err != nil {

@@ -474,3 +474,28 @@ steps:
   - move: {mapping: {"field:amount": "field:total"}}
   - {move: {process: k}, expect: {refused: true}}
   - {approve: {node: a, by: bob}, expect: {todo: ["cfo:cat"]}}
+---
+name: A total follows the cells and blank fields that a move fills
+define:
+  - process: p
+    title: "For ${total}"
+    form:
+      - {field: fee, type: money}
+      - {field: rows, type: table, columns: [{field: cost, type: money}, {field: gross, type: money, computed: cost}]}
+      - {field: total, type: money, computed: "sum(rows, 'gross') + fee"}
+    steps: &steps
+      - {approve: lead, by: [bob]}
+      - choose: [{when: total > 1000, steps: [{approve: boss, by: [cat]}]}, {steps: []}]
+steps:
+  - start: {process: p, by: ann, variables: {rows: [{cost: 600}]}}
+  - publish:
+      define:
+        - process: p
+          title: "For ${total}"
+          form:
+            - {field: fee, type: money, default: 5}
+            - {field: rows, type: table, columns: [{field: cost, type: money}, {field: count, type: number, default: 2}, {field: gross, type: money, computed: cost * count}]}
+            - {field: total, type: money, computed: "sum(rows, 'gross') + fee"}
+          steps: *steps
+  - {move: {}, expect: {title: For 1205, variables: {fee: 5, rows: [{cost: 600, count: 2, gross: 1200}], total: 1205}}}
+  - {approve: {node: lead, by: bob}, expect: {todo: ["boss:cat"]}}
