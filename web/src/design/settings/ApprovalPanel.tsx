@@ -106,7 +106,7 @@ function IfNobody({ value: { ifNobody = "managers" }, patch, fields }: Part) {
     >
       {typeof ifNobody === "object" && (
         <PeopleEditor
-          use="by"
+          use="fallback"
           fields={fields}
           value={ifNobody}
           onChange={(others) => patch({ ifNobody: others ?? nobodyYet })}

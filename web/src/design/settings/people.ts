@@ -27,6 +27,7 @@ export const sourcesFor = {
   starters: forStarters,
   managers: forManagers,
   copy: forCopies,
+  fallback: forCopies.filter((source) => !source.startsWith("chosenBy")),
   by: [...forCopies, "nobody"],
 } as const;
 
