@@ -1,1 +1,0 @@
-import{Lr as e,Wr as r,dr as n}from"./index-C6woyN4C.js";import{t}from"./Page-DOgIxa01.js";import i from"./RequestView-DdoII5_y.js";var a=n();function o(){let{t:n}=r(`everyone`),{instance:o=``}=e();return a.jsx(t,{title:n(`request.title`),back:`/inbox/todo`,children:a.jsx(i,{instance:o},o)})}export{o as default};

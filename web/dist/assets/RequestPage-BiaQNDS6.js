@@ -1,0 +1,1 @@
+import{Gr as e,Rr as r,dr as n}from"./index-DeX4NQZm.js";import{t}from"./Page-DBwo9R-5.js";import i from"./RequestView-BL5XiqPF.js";var a=n();function o(){let{t:n}=e(`everyone`),{instance:o=``}=r();return a.jsx(t,{title:n(`request.title`),back:`/inbox/todo`,children:a.jsx(i,{instance:o},o)})}export{o as default};

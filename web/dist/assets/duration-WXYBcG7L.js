@@ -1,1 +1,0 @@
-import{Hr as e}from"./index-C6woyN4C.js";var t=[[`day`,864e5],[`hour`,36e5],[`minute`,6e4],[`second`,1e3]];function n(n){let[r,i]=t.find(([,e])=>n>=e)??t[3];return new Intl.NumberFormat(e(),{style:`unit`,unit:r,maximumFractionDigits:1}).format(n/i)}export{n as t};

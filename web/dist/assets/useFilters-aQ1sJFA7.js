@@ -1,1 +1,0 @@
-import{Rr as e}from"./index-C6woyN4C.js";function t(...t){let[n,r]=e();return[Object.fromEntries(t.map(e=>[e,n.get(e)||void 0])),e=>{let t=new URLSearchParams(location.search);for(let[n,r]of Object.entries(e))r?t.set(n,r):t.delete(n);r(t,{replace:!0,preventScrollReset:!0})}]}export{t};

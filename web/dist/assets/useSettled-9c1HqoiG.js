@@ -1,1 +1,0 @@
-import{r}from"./rolldown-runtime-BLXQ4ufn.js";import{Gr as t}from"./index-C6woyN4C.js";var n=r(t(),1),e=250;function i(r){let[t,i]=n.useState(r);return n.useEffect(()=>{let t=setTimeout(()=>i(r),e);return()=>clearTimeout(t)},[r]),t}export{i as t};
