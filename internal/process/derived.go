@@ -58,11 +58,10 @@ func (in *Instance) give(child *Execution, given flow.Variables) error {
 
 // recompute returns what the form of a process makes of some changes to its variables, in which null is a removal too.
 func (in *Instance) recompute(root *Execution, changes flow.Variables) (_ flow.Variables, err error) {
-	f := root.policy().Form
+	f, fields := root.policy().Form, flow.Variables{}
 	if f == nil {
-		return nil, nil
+		return fields, nil
 	}
-	fields := flow.Variables{}
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
 		if f.Has(name) {
 			if fields[name], err = checkVariable(name, changes[name]); err != nil {
@@ -71,7 +70,7 @@ func (in *Instance) recompute(root *Execution, changes flow.Variables) (_ flow.V
 		}
 	}
 	if len(fields) == 0 {
-		return nil, nil
+		return fields, nil
 	}
 	return f.Recompute(formEnv{in.world, in.at(root)}, fields, func(name string) any {
 		if stored, has := root.Vars[name]; has {
