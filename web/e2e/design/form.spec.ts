@@ -16,6 +16,8 @@ async function drag(page: Page, from: Locator, to: Locator) {
   await expect(page.locator("[data-over=true]")).toHaveCount(1);
   await page.mouse.up();
   await expect(page.locator(".builder-cargo")).toHaveCount(0);
+  // dnd-kit swallows clicks until a timer of 50 ms has fired. One that is set later in the same page fires after it.
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 50)));
 }
 
 test("a form is built by dragging, clicking and keys, and previewed @everywhere", async ({
